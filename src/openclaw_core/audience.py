@@ -1,0 +1,51 @@
+"""The one rule for which session may see which path. Prompt, search, read and write all ask here."""
+
+import re
+from dataclasses import dataclass
+
+from .session import Session
+
+LONG_TERM = "MEMORY.md"
+NOTES = "memory"
+CHATS = "chat-memory"
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """What one session may see of the three private areas."""
+
+    long_term: bool = False
+    notes: bool = False
+    chat_folder: str | None = None
+
+    @property
+    def note_folders(self) -> tuple[str, ...]:
+        """The folders whose notes the session sees. It writes to the last."""
+        return (*([NOTES] if self.notes else []), *([self.chat_folder] if self.chat_folder else []))
+
+    def may_see(self, path: str) -> bool:
+        """Whether a workspace-relative path is open to the session.
+
+        The private names count at any depth and in any letter case, which covers a backup copy
+        and the workspace of a second agent inside this one.
+        """
+        parts = path.casefold().split("/")
+        if CHATS in parts:
+            return "/".join(parts[:2]) == self.chat_folder
+        return (self.notes or NOTES not in parts) and (self.long_term or parts[-1] != LONG_TERM.casefold())
+
+
+def is_private(path: str) -> bool:
+    return not Audience().may_see(path)
+
+
+def chat_folder(session: Session) -> str | None:
+    """Where a chat keeps notes of its own, if it has any. This spelling is stored format 1."""
+    if session.kind not in ("direct", "group") or not session.key:
+        return None
+    from hashlib import sha256
+
+    # The label is for people. The digest keeps keys apart, on file systems that ignore case too.
+    label = re.sub(r"[^a-z0-9]+", "-", session.key.lower())[:48].strip("-") or "chat"
+    digest = sha256(session.key.encode("utf-8", "surrogatepass")).hexdigest()[:32]
+    return f"{CHATS}/{label}-{digest}"

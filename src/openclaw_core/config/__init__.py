@@ -1,0 +1,1 @@
+"""The meaning of openclaw.json. Reading it from a Host is the loaders' job."""

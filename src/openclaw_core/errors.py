@@ -1,0 +1,41 @@
+"""What the library raises. A bad workspace file is not here: it becomes a Diagnostic."""
+
+
+class OpenClawError(Exception):
+    """Base of every error that this library raises."""
+
+
+class UsageError(OpenClawError, ValueError):
+    """An argument that cannot be right, such as a mistyped session kind."""
+
+
+class ConfigError(OpenClawError):
+    """A config that cannot be read. The message names the file and the line or key, never a value."""
+
+
+class WorkspaceNotFound(OpenClawError):
+    """No such workspace or agent. The message says where we looked and why."""
+
+
+class AccessDenied(OpenClawError):
+    """The session may not read or write that."""
+
+
+class HostError(OpenClawError):
+    """The storage failed, so that no answer could be trusted."""
+
+
+class TokenizerError(OpenClawError):
+    """The tokenizer is unknown, or its vocabulary is not at hand."""
+
+
+class IncompletePrompt(OpenClawError):
+    """Raised by `Prompt.check` when something was cut, omitted or unreadable."""
+
+
+class BudgetError(OpenClawError, ValueError):
+    """A budget that nothing can meet. `minimum` is the least that would do."""
+
+    def __init__(self, message: str, minimum: int = 0) -> None:
+        super().__init__(message)
+        self.minimum = minimum

@@ -1,0 +1,1 @@
+"""The only door to files, the environment, programs and the clock."""

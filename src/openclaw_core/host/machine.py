@@ -1,0 +1,48 @@
+"""The part of a Host that is not storage: platform, clock and environment."""
+
+from collections.abc import Collection, Mapping
+from datetime import UTC, datetime
+
+from ..errors import UsageError
+from .protocol import Clock
+
+
+class Machine:
+    """Applies Windows' rules for names when the given platform is Windows, wherever we really run."""
+
+    def __init__(self, env: Mapping[str, str], platform: str, clock: Clock | None) -> None:
+        self._env = env
+        self._platform = platform
+        self._clock = clock
+
+    @property
+    def platform(self) -> str:
+        return self._platform
+
+    def now(self) -> datetime:
+        if self._clock is None:
+            return datetime.now(UTC).astimezone()
+        moment = self._clock()
+        if moment.utcoffset() is None:
+            raise UsageError("the clock must return a datetime with a time zone")
+        return moment
+
+    def getenv(self, name: str) -> str | None:
+        value = self._env.get(name)
+        if value is None and self._platform == "win32":
+            return next((self._env[key] for key in self._env if key.upper() == name.upper()), None)
+        return value
+
+    def env_names(self) -> Collection[str]:
+        return list(self._env)
+
+    def _fold(self, name: str) -> str:
+        return name.lower() if self._platform == "win32" else name
+
+    def _program_files(self, name: str) -> list[str]:
+        """The folded file names under which the program `name` would run."""
+        if self._platform != "win32":
+            return [name]
+        endings = tuple(filter(None, (self.getenv("PATHEXT") or ".COM;.EXE;.BAT;.CMD").lower().split(";")))
+        name = name.lower()
+        return [name] if name.endswith(endings) else [name + ending for ending in endings]

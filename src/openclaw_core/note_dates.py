@@ -1,0 +1,32 @@
+"""The one rule for reading a date from a note's file name, for loading and for ranking."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+_YEAR = r"((?:19|20)\d\d)"
+_YEAR_FIRST = re.compile(rf"(?<!\d){_YEAR}(?:[-_. 年](\d\d?)[-_. 月](\d\d?)|(\d\d)(\d\d))(?!\d)")
+_YEAR_LAST = re.compile(rf"(?<!\d)(\d\d?)[-_. ](\d\d?)[-_. ]{_YEAR}(?!\d)")
+
+
+def readings(name: str) -> set[date] | None:
+    """The dates that a name may mean: two for `01-02-2026`, none for `2026-13-40`, None if undated."""
+    if match := _YEAR_FIRST.search(name):
+        year, month, day = (int(part) for part in match.groups() if part)
+        orders = [(month, day)]
+    elif match := _YEAR_LAST.search(name):
+        first, second, year = map(int, match.groups())
+        orders = [(first, second), (second, first)]
+    else:
+        return None
+    dates = set()
+    for month, day in orders:
+        with suppress(ValueError):
+            dates.add(date(year, month, day))
+    return dates
+
+
+def note_date(name: str) -> date | None:
+    """The date in a name, if it can be read in exactly one way."""
+    dates = readings(name)
+    return dates.pop() if dates and len(dates) == 1 else None

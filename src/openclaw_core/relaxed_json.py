@@ -1,0 +1,50 @@
+"""JSON5, for the config and for skill metadata, at the speed of `json` on the usual spellings."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+_COMMENT = r"//[^\r\n\u2028\u2029]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_EXTRAS = re.compile(
+    rf"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|(?P<comment>{_COMMENT})"""
+    rf"""|(?P<comma>,(?=(?:\s|{_COMMENT})*+[}}\]]))|(?P<word>[\w$]++)(?P<key>(?=\s*+:))?"""
+)
+
+
+class JsonSyntaxError(ValueError):
+    """Says where the fault is. It never quotes the text, which may hold secrets."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def loads(text: str) -> Any:
+    try:
+        with suppress(ValueError):
+            return json.loads(text)
+        # The json5 package is a thousand times slower, so it gets only what this rewrite cannot mend.
+        with suppress(ValueError):
+            return json.loads(_EXTRAS.sub(_as_json, text))
+        import json5
+
+        return json5.loads(text)
+    except RecursionError:
+        problem, line = "nested too deeply", None
+    except ValueError as error:
+        place = re.match(r"<string>:(\d+) .* at column (\d+)", str(error), re.DOTALL)
+        problem = f"not valid JSON5 at column {place[2]}" if place else "not valid JSON5"
+        line = int(place[1]) if place else 1
+    raise JsonSyntaxError(problem, line)
+
+
+def _as_json(match: re.Match[str]) -> str:
+    token = match[0]
+    if match.lastgroup in ("comment", "comma"):
+        return " "
+    if match.lastgroup == "key" and not token[0].isdigit():
+        return f'"{token}"'
+    if token[0] == token[-1] == "'" and "\\" not in token:
+        return json.dumps(token[1:-1])
+    return token

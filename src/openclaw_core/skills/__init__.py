@@ -1,0 +1,1 @@
+"""What a SKILL.md says, and whether its skill may be offered."""

@@ -1,0 +1,145 @@
+"""Reads the header of a SKILL.md as people really write it.
+
+Many real headers are not valid YAML as a whole, though each line is clear. So the header is split
+into its top-level fields, and each is read alone: as plain text, as JSON5, or as YAML. A field
+that cannot be read spoils no other. Scalars stay text, so `name: yes` is the name "yes".
+"""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from .. import relaxed_json
+
+MAX_HEADER_CHARS = 64_000
+MAX_NESTING = 32
+
+_FRONTMATTER = YAMLHandler()
+_TEXT_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_FIELD = re.compile(r"""^["']?([A-Za-z_][\w.-]*+)["']?[ \t]*+(?::(?!//)|：)""", re.MULTILINE)
+_OUR_FIELD = re.compile(r"^[ \t]*+(?:name|description|metadata|requires)[ \t]*+:", re.MULTILINE | re.IGNORECASE)
+_FENCE = re.compile(r"^[ \t]*+-{3,}+[ \t]*+$", re.MULTILINE)
+_PROSE = re.compile(r"\n\n++(?=\S)(?![\w.-]++:(?:\s|$))|\n```")
+_STRING_OR_BRACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+")|[{}]""")
+_TABS = re.compile(r"^\t+", re.MULTILINE)
+_PLAIN = re.compile(r"""[ \t]*+([^\s"'\[{|>&*!#][^\n]*+)\s*+""")
+
+
+class HeaderError(ValueError):
+    """A header that would cost too much to read."""
+
+
+class Header(NamedTuple):
+    """`broken` holds the line number and raw text of each field that could not be read."""
+
+    fields: dict[str, Any]
+    broken: dict[str, tuple[int, str]]
+    body: str
+    misplaced: bool
+
+
+def read_header(text: str) -> Header:
+    source, body, misplaced = _locate(text)
+    if len(source) > MAX_HEADER_CHARS:
+        raise HeaderError(f"its header is longer than {MAX_HEADER_CHARS:,} characters")
+    fields: dict[str, Any] = {}
+    broken: dict[str, tuple[int, str]] = {}
+    for key, raw, offset in _split(source):
+        try:
+            value = _value(key, raw)
+            if key in ("name", "description") and not isinstance(value, str):
+                raise yaml.YAMLError
+            # A repeated field must not quietly cancel the gates of the first.
+            if key in fields and not isinstance(fields[key], str) and fields[key] != value:
+                raise yaml.YAMLError
+            fields[key] = value
+        except (yaml.YAMLError, UnicodeError):
+            line = text.count("\n", 0, max(0, text.find(source))) + source.count("\n", 0, offset) + 1
+            broken[key] = (line, f"{fields.get(key, '')} {raw}".strip())
+    return Header(fields, broken, body, misplaced)
+
+
+def _locate(text: str) -> tuple[str, str, bool]:
+    """The header, the body, and whether the header was anywhere but between two leading fences."""
+    if _FRONTMATTER.detect(text):
+        with suppress(ValueError):
+            source, body = _FRONTMATTER.split(text)
+            if _FIELD.search(source):
+                return source, body, False
+    first = _OUR_FIELD.search(text, 0, 2_000)
+    if first is None:
+        return "", text, False
+    above = text[: first.start()]
+    fences = list(_FENCE.finditer(above))
+    if "```" in above or not (fences or all(not line or line[0] in "#<" or _FIELD.match(line) for line in above.split("\n"))):
+        return "", text, False  # An example in the body, not a header.
+    start = fences[-1].end() if fences else 0
+    end = _FENCE.search(text, first.start()) or _PROSE.search(text, first.start())
+    source = text[start : end.start() if end else len(text)]
+    indent = re.match(r"[ \t]*", first[0])
+    if indent and indent[0]:
+        source = re.sub(rf"(?m)^{indent[0]}", "", source)
+    return source, text[end.end() :] if end else "", True
+
+
+def _split(source: str) -> list[tuple[str, str, int]]:
+    """Each field's lower-case key, raw value and offset."""
+    fields = []
+    match = _FIELD.search(source)
+    while match:
+        following = _FIELD.search(source, match.end())
+        raw = source[match.end() : following.start() if following else None]
+        # JSON may be written from the first column, where its keys look like fields.
+        if following and raw.count("{") > raw.count("}") and raw.lstrip().startswith("{"):
+            following = _FIELD.search(source, _object_end(source, match.end()))
+            raw = source[match.end() : following.start() if following else None]
+        fields.append((match[1].lower(), raw, match.start()))
+        match = following
+    return fields
+
+
+def _object_end(source: str, start: int) -> int:
+    depth = 0
+    for token in _STRING_OR_BRACE.finditer(source, start):
+        if not token[1]:
+            depth += 1 if token[0] == "{" else -1
+            if depth == 0:
+                return token.end()
+    return len(source)
+
+
+def _value(key: str, raw: str) -> Any:
+    if plain := _PLAIN.fullmatch(raw):
+        if key == "description" and ": " in plain[1]:
+            raise yaml.YAMLError
+        # In a description, " #" is far more often "issue #12" than a comment.
+        return (plain[1] if key == "description" else plain[1].partition(" #")[0]).strip()
+    stripped = raw.strip()
+    with suppress(ValueError):
+        if stripped.startswith("{"):
+            return relaxed_json.loads(stripped)
+        if stripped.startswith('"'):
+            return json.loads(stripped)
+    # Tabs cannot indent YAML, though editors offer them.
+    document = "value: " + _TABS.sub(lambda tabs: "    " * len(tabs[0]), raw)
+    if "&" in document or sum(map(document.count, "[{-:?")) > MAX_NESTING:
+        _refuse_hazards(document)
+    loaded = _FRONTMATTER.load(document, Loader=_TEXT_LOADER)
+    if len(loaded) > 1:
+        raise yaml.YAMLError
+    return loaded["value"]
+
+
+def _refuse_hazards(document: str) -> None:
+    """Aliases can multiply without bound, and deep nesting overflows the C parser's stack."""
+    depth = 0
+    for event in yaml.parse(document, _TEXT_LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise HeaderError(f"its header is nested deeper than {MAX_NESTING} levels")
+        if isinstance(event, yaml.NodeEvent) and event.anchor:
+            raise HeaderError("its header uses YAML anchors or aliases")

@@ -1,0 +1,74 @@
+"""A skill as callers see it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from ..diagnostics import Diagnostic
+
+Tier = Literal["workspace", "project", "personal", "managed", "bundled", "extra"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+Status = Literal["ready", "gated", "disabled", "shadowed", "invalid"]
+
+
+@dataclass(frozen=True, slots=True)
+class Requirements:
+    """What a skill needs: all of `bins`, `env` and `config`; one of `any_bins`; one of `os`."""
+
+    bins: tuple[str, ...] = ()
+    any_bins: tuple[str, ...] = ()
+    env: tuple[str, ...] = ()
+    config: tuple[str, ...] = ()
+    os: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    """What one skill file says, before any machine or config is consulted."""
+
+    name: str
+    description: str = ""
+    requires: Requirements = Requirements()
+    always: bool = False
+    primary_env: str | None = None
+    key: str | None = None
+    for_model: bool = True
+    install_hints: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    """A skill that was found, what became of it, and why. `root` is the folder that was searched."""
+
+    manifest: Manifest = field(repr=False)
+    path: str
+    root: str
+    tier: Tier
+    status: Status
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @property
+    def description(self) -> str:
+        return self.manifest.description
+
+    @property
+    def requires(self) -> Requirements:
+        return self.manifest.requires
+
+    @property
+    def install_hints(self) -> tuple[str, ...]:
+        """How the skill's author says to get what it needs. We never run these."""
+        return self.manifest.install_hints
+
+    @property
+    def offered(self) -> bool:
+        """Whether the model is told of it: ready, and without `disable-model-invocation`."""
+        return self.status == "ready" and self.manifest.for_model
+
+    def __repr__(self) -> str:
+        return f"<Skill {self.name!r}: {self.status}, {self.tier}>"
