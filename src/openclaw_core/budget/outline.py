@@ -1,0 +1,223 @@
+"""Splits Markdown into the blocks that a cut keeps or drops whole, and says what each depends on.
+
+The blocks tile the text. A block *needs* whatever would change its meaning by being absent: its
+heading, its parent item, the lead-in of its list, its table's header, both ends of its fence.
+This is deliberately looser than CommonMark. It must cope with any text, in one pass, and where
+the structure is unclear it errs toward more needs.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal["heading", "text", "item", "row", "code", "filler"]
+
+_LINE = re.compile(
+    r"""(?P<indent>[ \t>]*+)(?:
+        (?P<blank>\r?$)
+      | (?P<heading>\#{1,6}+)(?=\s|$|[^\x00-\x7f])
+      | (?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<fence>`{3,}+(?!.*`)|~{3,}+)
+      | (?P<comment><!--(?!.*-->))
+      | (?P<ruler>(?:[-*_=][ \t]*+){3,}+\r?$)
+      | (?P<delimiter>(?=[^|]*+\|)(?=[^-]*+-)[-|: \t]{3,}+\r?$)
+      | (?P<item>(?:[-*+]|\d{1,9}[.)])(?:\s|$)|\d{1,3}、|•)
+      | (?P<row>\|)
+      | (?P<label>\*\*[^*]++\*\*[:：]?\s*+$)
+      | (?P<text>)
+    )""",
+    re.VERBOSE,
+)
+_LABEL_LEVEL = 7  # A line that is all bold serves as the lowest kind of heading.
+_WRAP_WIDTH = 60
+_MAX_WRAPPED = 8
+_TRAILING = " \t\r\n*_`\"'”’)）"
+_SENTENCE_ENDS = (".", "!", "?", ":", ";", "。", "！", "？", "：", "；")
+_COLONS = (":", "：")
+
+
+@dataclass(slots=True)
+class Block:
+    """`text[start:end]`, beginning on `line`. `needs` are indexes of other blocks.
+
+    A block that `follows` means little unless its neighbour is kept too. `level` is a heading's.
+    """
+
+    start: int
+    end: int
+    line: int
+    role: Role
+    needs: tuple[int, ...] = ()
+    level: int = 0
+    follows: bool = False
+
+
+def outline(source: str) -> tuple[str, list[Block]]:
+    """The text and its blocks. A fence that the source leaves open is closed in the text returned."""
+    reader = _Reader(source)
+    for number, line in enumerate(source.removesuffix("\n").split("\n"), 1):
+        reader.read(number, line)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.blocks: list[Block] = []
+        self.offset = 0
+        self.number = 0
+        self.headings: list[tuple[int, int]] = []  # Level and block of each open heading.
+        self.items: list[tuple[int, int]] = []  # Indent and block of each open list item.
+        self.lead_in: int | None = None  # The latest paragraph under this heading.
+        self.announcer: tuple[int, int] | None = None  # Indent and block of a line that ended in a colon.
+        self.table: int | None = None
+        self.fence: tuple[int, str] | None = None  # The opening block, and the mark that closes it.
+        self.nested_fence = False
+        self.previous = ""  # The line above, if it was prose that this line might continue.
+        self.blanks = 0
+
+    def read(self, number: int, line: str) -> None:
+        self.number = number
+        if self.fence:
+            self._fenced(line, *self.fence)
+        else:
+            match = _LINE.match(line)
+            assert match
+            kind = match.lastgroup
+            if kind == "blank":
+                self._blank()
+            else:
+                self._structured(line, kind, match)
+                self.blanks = 0
+            self.previous = line if kind in ("text", "item") and self.table is None else ""
+        self.offset += len(line) + 1
+        self.blocks[-1].end = self.offset
+
+    def finish(self) -> tuple[str, list[Block]]:
+        text = self.source
+        if self.fence:
+            text = f"{text.removesuffix(chr(10))}\n{self.fence[1]}\n"
+            self.read(self.number + 1, self.fence[1])
+        self.blocks[-1].end = len(text)
+        return text, self.blocks
+
+    def _add(self, role: Role, needs: tuple[int, ...] = (), level: int = 0, follows: bool = False) -> int:
+        self.blocks.append(Block(self.offset, self.offset, self.number, role, needs, level, follows))
+        return len(self.blocks) - 1
+
+    def _blank(self) -> None:
+        self.table = None
+        self.blanks += 1
+        if not self.blocks or self.blanks % 4 == 0:
+            self._add("filler")
+
+    def _structured(self, line: str, kind: str | None, match: re.Match[str]) -> None:
+        indent = len(match["indent"].expandtabs(4))
+        if kind == "item":
+            self._item(line, indent)
+        elif kind == "heading":
+            self._heading(len(match["heading"]))
+        elif kind == "label" and not indent and not self._continues(line):
+            self._heading(_LABEL_LEVEL)
+        elif kind == "fence" or kind == "comment":
+            role: Role = "code" if kind == "fence" else "filler"
+            self.fence = (self._add(role, self._context(indent)), match["fence"] or "-->")
+        elif kind == "ruler":
+            self._ruler(line)
+        elif kind == "delimiter" and self.blocks and not self.blanks:
+            self.table = len(self.blocks) - 1
+        elif self.table is not None and "|" in line:
+            self._add("row", (self.table,))
+        elif kind == "row":
+            self.table = self._add("row", self._context(indent))
+        else:
+            self._prose(line, indent)
+
+    def _heading(self, level: int) -> None:
+        inherited = self._announced() if level == _LABEL_LEVEL else ()
+        while self.headings and self.headings[-1][0] >= level:
+            self.headings.pop()
+        self.headings.append((level, self._add("heading", self._section() + inherited, level)))
+        self.items.clear()
+        self.lead_in = self.announcer = self.table = None
+
+    def _ruler(self, line: str) -> None:
+        if not (self.previous and line[0] in "=-" and self.blocks[-1].role == "text"):
+            self._add("filler")
+            return
+        underlined = self.blocks.pop()
+        self._heading(1 if line[0] == "=" else 2)
+        self.blocks[-1].start, self.blocks[-1].line = underlined.start, underlined.line
+
+    def _item(self, line: str, indent: int) -> None:
+        if self.announcer and self.blocks[self.announcer[1]].role == "item" and indent != self.announcer[0]:
+            self.announcer = None  # It had children of its own, so it does not speak for its siblings.
+        announces = line.rstrip(_TRAILING).endswith(_COLONS)
+        if announces and self.announcer and self.blocks[self.announcer[1]].role == "item":
+            self.announcer = None
+        index = self._add("item", self._context(indent))
+        self.items.append((indent, index))
+        if announces and not self.announcer:
+            self.announcer = (indent, index)
+
+    def _prose(self, line: str, indent: int) -> None:
+        self.table = None
+        index = len(self.blocks) - 1
+        if self._continues(line):
+            if self.number - self.blocks[index].line >= _MAX_WRAPPED:
+                above = self.blocks[index]
+                index = self._add("text", above.needs if above.follows else (index,), follows=True)
+        else:
+            # A colon speaks for the next paragraph or list, and no further.
+            if (
+                self.announcer
+                and self.announcer[1] != index
+                and (self.blanks or self.blocks[index].role != "text")
+            ):
+                self.announcer = None
+            if self.items and not self.blanks and self.previous:
+                needs: tuple[int, ...] = (self.items[-1][1],)
+            else:
+                needs = self._context(indent, prose=True)
+            index = self._add("text", needs)
+            if not self.items:
+                self.lead_in = index
+        if line.rstrip(_TRAILING).endswith(_COLONS):
+            self.announcer = (indent, index)
+
+    def _continues(self, line: str) -> bool:
+        """Whether `line` goes on with a sentence that was wrapped."""
+        previous = self.previous
+        return (
+            bool(previous)
+            and not previous.rstrip(_TRAILING).endswith(_SENTENCE_ENDS)
+            and (len(previous) >= _WRAP_WIDTH or line.lstrip(" \t>")[:1].islower())
+        )
+
+    def _context(self, indent: int, prose: bool = False) -> tuple[int, ...]:
+        """What a new block at this indent needs."""
+        while self.items and self.items[-1][0] >= indent:
+            self.items.pop()
+        if self.items:
+            return (self.items[-1][1], *self._announced())
+        if prose or self.lead_in is None:
+            return self._section() + self._announced()
+        return (self.lead_in, *self._announced())
+
+    def _section(self) -> tuple[int, ...]:
+        return (self.headings[-1][1],) if self.headings else ()
+
+    def _announced(self) -> tuple[int, ...]:
+        return (self.announcer[1],) if self.announcer else ()
+
+    def _fenced(self, line: str, opener: int, mark: str) -> None:
+        bare = line.strip(" \t\r>") if mark != "-->" else line
+        if mark in bare if mark == "-->" else bare.startswith(mark) and not bare.strip(mark[0]):
+            closer = self._add(self.blocks[opener].role, (opener,), follows=True)
+            self.blocks[opener].needs += (closer,)
+            self.fence, self.nested_fence = None, False
+        elif bare and not self.nested_fence:
+            # The first line joins the opening fence, so that no empty block is shown.
+            if self.number > self.blocks[opener].line + 1:
+                self._add(self.blocks[opener].role, (opener,), follows=True)
+            # From an inner fence on, the rest stays together, so that it is never left open either.
+            self.nested_fence = bare.startswith(("```", "~~~"))

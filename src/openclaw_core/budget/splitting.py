@@ -1,0 +1,89 @@
+"""Finer cuts, for a block that is too long to keep whole: lines, sentences, words, then clusters."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .outline import Block
+
+_LINE_END = re.compile(r"\n(?=\s*\S)")
+_SENTENCE_END = re.compile(r"""[.!?]["'”’)\]*_]*+[ \t]++(?=[^\W\d])|[。！？；][”’）」』]*+(?=\w)""")
+# Goes on to the end of the word, unless the word is too long for that to be worth it.
+_REST_OF_WORD = r"(?:(?<=\S)(?=\S{0,30}+(?:\s|\Z))\X)*+"
+
+
+def split_long(text: str, blocks: list[Block], longest: int) -> list[Block]:
+    """`blocks`, with each one over `longest` characters replaced by its pieces."""
+    if all(block.end - block.start <= longest for block in blocks):
+        return blocks
+    pieces: list[Block] = []
+    ends: list[tuple[int, ...]] = []  # What stands in for each old block: its first and last piece.
+    for block in blocks:
+        first, line = len(pieces), block.line
+        for start, end, follows in _spans(text, block, longest):
+            pieces.append(
+                Block(start, end, line, block.role, block.needs, block.level, follows or block.follows)
+            )
+            line += text.count("\n", start, end)
+        ends.append((first, len(pieces) - 1))
+    for block, (first, last) in zip(blocks, ends, strict=True):
+        needs = tuple({piece: None for old in block.needs for piece in ends[old]})
+        for index in range(first, last + 1):
+            # The bullet, the hashes or the fence are in the first piece.
+            pieces[index].needs = needs if index == first or block.role == "text" else (first,)
+    return pieces
+
+
+def clip(text: str, max_chars: int) -> str:
+    """The start of `text`, ending in `…` if there was more; at a word if one is near, else at a cluster."""
+    if len(text) <= max_chars:
+        return text
+    if max_chars < 1:
+        return ""
+    end = text.rfind(" ", max_chars * 4 // 5, max_chars)
+    if end < 0:
+        end = max_chars - 1
+        if not text[:max_chars].isascii():
+            import regex
+
+            end = sum(map(len, regex.findall(r"\X", text[:max_chars])[:-1]))
+    return text[:end].rstrip() + "…"
+
+
+def _spans(text: str, block: Block, longest: int) -> Iterator[tuple[int, int, bool]]:
+    """Each piece's start and end, and whether it begins in the middle of a sentence."""
+    if block.end - block.start <= longest or (block.role == "code" and _holds_fence(text, block)):
+        yield block.start, block.end, False
+        return
+    for line_start, line_end in _between(_LINE_END, text, block.start, block.end):
+        wrapped = line_start > block.start
+        if line_end - line_start <= longest:
+            yield line_start, line_end, wrapped
+            continue
+        for start, end in _between(_SENTENCE_END, text, line_start, line_end):
+            cuts = [start, end] if end - start <= longest else _word_cuts(text, start, end)
+            for left, right in pairwise(cuts):
+                yield left, right, left > start or (wrapped and left == line_start) or block.role == "code"
+
+
+def _holds_fence(text: str, block: Block) -> bool:
+    """Whether cutting this code could break a fence line, or part an inner fence from its end."""
+    first_line, _, rest = text[block.start : block.end].partition("\n")
+    marks = ("```", "~~~")
+    return any(mark in rest or (mark in first_line and (block.follows or not rest.strip())) for mark in marks)
+
+
+def _between(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    return pairwise([start, *(match.end() for match in pattern.finditer(text, start, end)), end])
+
+
+def _word_cuts(text: str, start: int, end: int) -> list[int]:
+    """Places to cut one sentence: dense at both ends, where a cut can fall, and sparse between."""
+    import regex
+
+    cuts = [start]
+    while (position := cuts[-1]) < end:
+        clusters = 1 << (min(position - start, end - position) // 64).bit_length()
+        step = regex.compile(rf"\X{{1,{clusters}}}+{_REST_OF_WORD}").match(text, position, end)
+        cuts.append(step.end() if step else end)
+    return cuts
