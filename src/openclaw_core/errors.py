@@ -1,5 +1,12 @@
 """What the library raises. A bad workspace file is not here: it becomes a Diagnostic."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
 
 class OpenClawError(Exception):
     """Base of every error that this library raises."""
@@ -39,3 +46,16 @@ class BudgetError(OpenClawError, ValueError):
     def __init__(self, message: str, minimum: int = 0) -> None:
         super().__init__(message)
         self.minimum = minimum
+
+
+def host_faults(call: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Turns an OSError that no Diagnostic accounts for into a HostError."""
+
+    @wraps(call)
+    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        try:
+            return call(*args, **kwargs)
+        except OSError as error:
+            raise HostError(f"the storage failed: {error}") from error
+
+    return guarded

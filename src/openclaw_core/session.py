@@ -44,7 +44,9 @@ def read_session(session: Session | str, agent: str, main_key: str, main_is_shar
     if not (":" in session or session == "global" or session.endswith("@g.us")):
         raise UsageError(f"{session!r} is neither a session key nor one of {', '.join(KINDS)}")
     rest = _after_agent(session, agent)
-    if rest is not None and (own := re.fullmatch(rf"{re.escape(main_key)}(:thread:[^:]+)?(:heartbeat)?", rest)):
+    if rest is not None and (
+        own := re.fullmatch(rf"{re.escape(main_key)}(:thread:[^:]+)?(:heartbeat)?", rest)
+    ):
         return Session("direct" if main_is_shared else "heartbeat" if own[2] else "main", session)
     return Session(_kind_of(session.lower() if rest is None else rest), session)
 

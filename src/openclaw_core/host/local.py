@@ -142,7 +142,9 @@ class LocalHost(Machine, WritableHost):
 def _kind(entry: os.DirEntry[str]) -> EntryKind:
     if entry.is_file(follow_symlinks=False):
         return "file"
+    if entry.is_symlink():
+        return "link"
     # A Windows junction leads elsewhere as a link does, but `is_symlink` does not say so.
-    if entry.is_symlink() or (os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)):
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag:
         return "link"
     return "folder" if entry.is_dir(follow_symlinks=False) else "other"

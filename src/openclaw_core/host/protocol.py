@@ -48,7 +48,7 @@ class Host(Protocol):
     def resolve(self, path: str) -> str:
         """The absolute path, links followed. It need not exist."""
 
-    def view(self, folder: str) -> "Host":
+    def view(self, folder: str | None) -> "Host":
         """The host to use for one call on `folder`. Remote storage can answer it from one listing."""
         return self
 

@@ -21,7 +21,9 @@ MAX_NESTING = 32
 _FRONTMATTER = YAMLHandler()
 _TEXT_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _FIELD = re.compile(r"""^["']?([A-Za-z_][\w.-]*+)["']?[ \t]*+(?::(?!//)|：)""", re.MULTILINE)
-_OUR_FIELD = re.compile(r"^[ \t]*+(?:name|description|metadata|requires)[ \t]*+:", re.MULTILINE | re.IGNORECASE)
+_OUR_FIELD = re.compile(
+    r"^[ \t]*+(?:name|description|metadata|requires)[ \t]*+:", re.MULTILINE | re.IGNORECASE
+)
 _FENCE = re.compile(r"^[ \t]*+-{3,}+[ \t]*+$", re.MULTILINE)
 _PROSE = re.compile(r"\n\n++(?=\S)(?![\w.-]++:(?:\s|$))|\n```")
 _STRING_OR_BRACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+")|[{}]""")
@@ -56,6 +58,8 @@ def read_header(text: str) -> Header:
             # A repeated field must not quietly cancel the gates of the first.
             if key in fields and not isinstance(fields[key], str) and fields[key] != value:
                 raise yaml.YAMLError
+            if key.startswith("metadata."):  # A dotted key for a nested one.
+                key = key.removeprefix("metadata.")
             fields[key] = value
         except (yaml.YAMLError, UnicodeError):
             line = text.count("\n", 0, max(0, text.find(source))) + source.count("\n", 0, offset) + 1
@@ -75,7 +79,9 @@ def _locate(text: str) -> tuple[str, str, bool]:
         return "", text, False
     above = text[: first.start()]
     fences = list(_FENCE.finditer(above))
-    if "```" in above or not (fences or all(not line or line[0] in "#<" or _FIELD.match(line) for line in above.split("\n"))):
+    if "```" in above or not (
+        fences or all(not line or line[0] in "#<" or _FIELD.match(line) for line in above.split("\n"))
+    ):
         return "", text, False  # An example in the body, not a header.
     start = fences[-1].end() if fences else 0
     end = _FENCE.search(text, first.start()) or _PROSE.search(text, first.start())

@@ -40,7 +40,11 @@ def read_manifest(path: str, text: str) -> Manifest:
     notes = []
     if header.misplaced:
         fix = "start the file with a `---` line, and close the header with another"
-        notes.append(Diagnostic("skill-header", "warning", "the header is not between `---` lines at the top", path, 1, fix))
+        notes.append(
+            Diagnostic(
+                "skill-header", "warning", "the header is not between `---` lines at the top", path, 1, fix
+            )
+        )
 
     name = one_line(_text(header, "name")) or _folder_name(path)
     description = _text(header, "description")
@@ -49,13 +53,19 @@ def read_manifest(path: str, text: str) -> Manifest:
         if not description:
             return invalid(path, _fault(path, "it has no description and no text", "add `description:`"))
         message = "it has no description, so its first paragraph stands in"
-        notes.append(Diagnostic("skill-description", "warning", message, path, 1, "add `description:` to the header"))
+        notes.append(
+            Diagnostic("skill-description", "warning", message, path, 1, "add `description:` to the header")
+        )
 
     for key, (line, raw) in header.broken.items():
-        if key in _GATE_FIELDS or (key not in ("name", "description") and MENTIONS_GATE.search(raw)) or (
-            key == "description" and re.search(r"\n\s*(?:metadata|requires):", raw)
+        if (
+            key in _GATE_FIELDS
+            or (key not in ("name", "description") and MENTIONS_GATE.search(raw))
+            or (key == "description" and re.search(r"\n\s*(?:metadata|requires):", raw))
         ):
-            fault = _fault(path, f"its gates in `{key}` cannot be read", "correct the YAML or JSON there", line)
+            fault = _fault(
+                path, f"its gates in `{key}` cannot be read", "correct the YAML or JSON there", line
+            )
             return Manifest(name, description, diagnostics=(fault,), fault=fault.message)
         if key in ("name", "description", "metadata"):
             fix = "put the value in quotes, or correct its brackets"
@@ -125,7 +135,12 @@ def _blocks(fields: dict[str, Any]) -> list[dict[str, Any]]:
         if isinstance(block, dict) and not block.keys().isdisjoint(("requires", "os", "always"))
     ]
     declared = [block for block in ours if "requires" in block]
-    return [*(declared[:1] or ours + others), *(block for block in ours if "requires" not in block), metadata, fields]
+    return [
+        *(declared[:1] or ours + others),
+        *(block for block in ours if "requires" not in block),
+        metadata,
+        fields,
+    ]
 
 
 def _mapping(value: Any, key: str) -> dict[str, Any]:
@@ -147,7 +162,10 @@ def _install_hints(install: Any) -> tuple[str, ...]:
     for step in install if isinstance(install, list) else [install] if install else []:
         if isinstance(step, dict):
             verb = _INSTALL_COMMANDS.get(_string(step.get("kind")) or "")
-            what = next(filter(None, (_string(step.get(key)) for key in ("formula", "package", "module", "url"))), None)
+            what = next(
+                filter(None, (_string(step.get(key)) for key in ("formula", "package", "module", "url"))),
+                None,
+            )
             step = f"{verb} {what}" if verb and what else step.get("command") or step.get("label")
         if hint := _string(step):
             hints.append(one_line(hint))

@@ -25,7 +25,9 @@ _SYSTEMS = {
     **dict.fromkeys(("linux", "wsl", "wsl2"), "linux"),
 }
 _ANYWHERE = {"any", "all", "*", "cross-platform"}
-MENTIONS_GATE = re.compile(r"""\b(?:requires|bins|anyBins|env|config|os|platforms)["']?\s*[:=]""", re.IGNORECASE)
+MENTIONS_GATE = re.compile(
+    r"""\b(?:requires|bins|anyBins|env|config|os|platforms)["']?\s*[:=]""", re.IGNORECASE
+)
 
 
 class GateError(ValueError):
@@ -54,7 +56,9 @@ def read_requirements(blocks: Iterable[Mapping[str, Any]]) -> Requirements:
 
 
 def is_true(value: object) -> bool:
-    return value is True or (isinstance(value, str | int) and str(value).lower() in ("true", "yes", "on", "1"))
+    return value is True or (
+        isinstance(value, str | int) and str(value).lower() in ("true", "yes", "on", "1")
+    )
 
 
 def _under_requires(value: Any) -> list[tuple[str, list[str]]]:
@@ -73,7 +77,9 @@ def _under_requires(value: Any) -> list[tuple[str, list[str]]]:
 
 def _describes_settings(value: Any) -> bool:
     """Outside `requires`, a structured `config` documents the skill's own settings and is no gate."""
-    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
+    return isinstance(value, dict) or (
+        isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    )
 
 
 def _names(key: str, value: Any, strict: bool) -> list[str]:
@@ -85,8 +91,8 @@ def _names(key: str, value: Any, strict: bool) -> list[str]:
     if isinstance(value, dict):
         if "required" in value and "name" not in value:
             return _names(key, value["required"], strict)
-        if isinstance(name := value.get("name", value.get("key")), str):
-            return [name] if _is_required(value, default=True) else []
+        if isinstance(label := value.get("name", value.get("key")), str):
+            return [label] if _is_required(value, default=True) else []
         # Beside `requires`, `env: {NAME: "..."}` may as well be setting a value as asking for one.
         return [name for name, about in value.items() if name != "optional" and _is_required(about, strict)]
     if isinstance(value, list) and not any(isinstance(item, list) for item in value):

@@ -1,0 +1,1 @@
+"""From a Host to a Snapshot."""

@@ -1,0 +1,92 @@
+"""Where OpenClaw keeps things on a machine."""
+
+import re
+
+from .. import paths
+from ..errors import UsageError, WorkspaceNotFound
+from .reader import Reader
+
+_STATE_NAMES = (".openclaw", ".clawdbot", ".moldbot", ".moltbot")
+_CONFIG_NAMES = ("openclaw.json", "clawdbot.json", "moldbot.json", "moltbot.json")
+
+
+def home(reader: Reader) -> str | None:
+    system = reader.getenv("HOME") or reader.getenv("USERPROFILE")
+    chosen = reader.getenv("OPENCLAW_HOME") or system
+    if chosen and system and chosen.startswith("~"):
+        chosen = system + chosen[1:]
+    return reader.host.resolve(chosen.strip()) if chosen else None
+
+
+def absolute(reader: Reader, path: str, folder: str | None = None) -> str:
+    """`path` with `~` expanded, taken from `folder` or else from the current one. Links in it stay."""
+    path = path.strip() if path.strip().startswith("~") else path
+    if reader.host.platform == "win32":
+        path = path.replace("\\", "/")
+    if path == "~" or path.startswith("~/"):
+        base = home(reader)
+        if base is None:
+            raise WorkspaceNotFound(
+                f"cannot expand {path}: none of OPENCLAW_HOME, HOME and USERPROFILE is set"
+            )
+        path = paths.join(base, path[2:])
+    elif not paths.is_absolute(path):
+        path = paths.join(folder or reader.host.resolve("."), path)
+    if ".." in path.split("/"):
+        return reader.host.resolve(path)
+    path = re.sub(r"(?<!^)/\.?(?=/|$)", "", path) if len(path) > 1 else path
+    return path + "/" if path.endswith(":") else "/" if path == "/." else path
+
+
+def profile_name(profile: str | None) -> str | None:
+    """The profile as it appears in folder names; None for the default one."""
+    if not profile or profile.strip().lower() == "default":
+        return None
+    if not re.fullmatch(r"[\w-]+", profile.strip()):
+        raise UsageError(f"a profile's name has only letters, digits, `_` and `-`, unlike {profile!r}")
+    return profile.strip()
+
+
+def locate_install(reader: Reader, profile: str | None) -> tuple[str, str | None]:
+    """The state folder, and the config file if there is one."""
+    if chosen := reader.getenv("OPENCLAW_STATE_DIR"):
+        folders = [absolute(reader, chosen.strip())]
+    elif name := profile_name(profile):
+        folders = [absolute(reader, f"~/.openclaw-{name}")]
+    elif home(reader) is None and (config := reader.getenv("OPENCLAW_CONFIG_PATH")):
+        folders = [paths.parent(absolute(reader, config.strip()))]
+    else:
+        folders = [absolute(reader, f"~/{name}") for name in _STATE_NAMES]
+    state = next(filter(reader.exists, folders), folders[0])
+    if chosen := reader.getenv("OPENCLAW_CONFIG_PATH"):
+        return state, absolute(reader, chosen.strip())
+    candidates = (paths.join(folder, name) for folder in folders for name in _CONFIG_NAMES)
+    return state, next(filter(reader.exists, candidates), None)
+
+
+def is_default_state(reader: Reader, state_dir: str) -> bool:
+    base = home(reader)
+    real = reader.host.resolve(state_dir)
+    return base is not None and any(
+        real == reader.host.resolve(paths.join(base, name)) for name in _STATE_NAMES
+    )
+
+
+def bundled_skills(reader: Reader) -> str | None:
+    """The `skills` folder of the package behind the `openclaw` program."""
+    program = reader.programs(["openclaw"]).get("openclaw")
+    if program is None:
+        return None
+    reader.watch(program)
+    script, shims = paths.parent(reader.host.resolve(program)), paths.parent(program)
+    # A link to the package's script or into its dist/; a Windows shim; a shim in node_modules/.bin.
+    for package in (
+        script,
+        paths.parent(script),
+        f"{shims}/node_modules/openclaw",
+        f"{paths.parent(shims)}/openclaw",
+    ):
+        is_ours = paths.basename(package) == "openclaw" or reader.exists(paths.join(package, "openclaw.mjs"))
+        if is_ours and reader.exists(skills := paths.join(package, "skills")):
+            return skills
+    return None

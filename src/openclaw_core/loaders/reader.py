@@ -1,0 +1,135 @@
+"""Reads through a Host, and notes everything that it saw.
+
+A result made only from what one Reader saw is still right for as long as that Reader would see the
+same again. Checking this takes a stamp for each path, and no read. Each stamp is taken before its
+read, so an edit that lands between the two is caught on the next turn.
+"""
+
+import errno
+from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import Any, TypeVar, cast
+
+import webencodings
+
+from ..diagnostics import Diagnostic
+from ..host.protocol import EntryKind, Host
+
+T = TypeVar("T")
+Known = dict[Hashable, tuple[object, Any]]
+Parser = Callable[[str, bytes], T]
+
+MAX_MARKDOWN_BYTES = 8 * 1024 * 1024
+
+# Faults that last until the path itself changes. After any other, the next turn tries again.
+_LASTING = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EFBIG, errno.EINVAL, errno.ELOOP}
+
+
+class Reader:
+    """`known` holds the reads of an earlier Reader. Those whose stamp is unchanged are not repeated."""
+
+    def __init__(self, host: Host, known: Known | None = None) -> None:
+        self.host = host
+        self.loaded: Known = {}
+        self._known = known or {}
+        self._stamps: dict[str, object] = {}
+        self._present: dict[str, bool] = {}
+        self._variables: dict[str, str | None] = {}
+        self._wanted: set[str] = set()
+        self._programs: dict[str, str] = {}
+        self._reliable = True
+
+    def finish(self) -> None:
+        """Let go of what only the reading needed."""
+        self._known = {}
+
+    def still_holds(self, host: Host) -> bool:
+        stamps, present = self._stamps, self._present
+        return (
+            self._reliable
+            and (not stamps or host.stamps(list(stamps)) == list(stamps.values()))
+            and (
+                not present
+                or [each is not None for each in host.stamps(list(present))] == list(present.values())
+            )
+            and list(map(host.getenv, self._variables)) == list(self._variables.values())
+            and (not self._wanted or host.programs(self._wanted) == self._programs)
+        )
+
+    def getenv(self, name: str) -> str | None:
+        """A variable's value, or None if it is unset or blank."""
+        if name not in self._variables:
+            self._variables[name] = self.host.getenv(name)
+        value = self._variables[name]
+        return value if value and value.strip() else None
+
+    def programs(self, names: Collection[str]) -> Mapping[str, str]:
+        if unknown := set(names) - self._wanted:
+            self._wanted |= unknown
+            self._programs.update(self.host.programs(unknown))
+        return self._programs
+
+    def exists(self, path: str) -> bool:
+        """Whether anything is there. A change to it is not watched."""
+        if path not in self._present:
+            self._present[path] = self.host.stamps([path])[0] is not None
+        return self._present[path]
+
+    def watch(self, path: str) -> object:
+        """The path's stamp, None if nothing is there."""
+        if path not in self._stamps:
+            self._stamps[path] = self.host.stamps([path])[0]
+        return self._stamps[path]
+
+    def entries(self, folder: str) -> Mapping[str, EntryKind]:
+        return self._reuse(folder, folder, lambda: self.host.entries(folder))
+
+    def load(self, path: str, limit: int, parse: Parser[T]) -> T:
+        """`parse(path, content)`, called again only if the file has changed."""
+        return self._reuse(path, (path, limit, parse), lambda: parse(path, self.host.read(path, limit)))
+
+    def _reuse(self, path: str, key: Hashable, read: Callable[[], T]) -> T:
+        stamp = self.watch(path)
+        entry = self.loaded.get(key) or self._known.get(key)
+        if entry is None or entry[0] != stamp:
+            try:
+                entry = (stamp, read())
+            except OSError as error:
+                # A file that is stamped but not found was being replaced just then.
+                if error.errno not in _LASTING or (error.errno == errno.ENOENT and stamp is not None):
+                    self._reliable = False
+                raise
+            if stamp is None:
+                self._reliable = False  # It appeared after its stamp was taken.
+                return entry[1]
+        self.loaded[key] = entry
+        return cast(T, entry[1])
+
+
+def decode(path: str, data: bytes) -> tuple[str, tuple[Diagnostic, ...]]:
+    """The text, with `\\n` for every line end, and a diagnostic if some of it could not be read."""
+    try:
+        text, fault = webencodings.decode(data, "utf-8", "strict")[0], "\0"
+    except UnicodeDecodeError:
+        text, fault = webencodings.decode(data, "utf-8")[0], "\ufffd"
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if fault not in text:
+        return text, ()
+    line, message = (
+        text.count("\n", 0, text.index(fault)) + 1,
+        "not all of it is UTF-8 text; what is readable was kept",
+    )
+    return text.replace("\0", ""), (Diagnostic("encoding", "error", message, path, line, "save it as UTF-8"),)
+
+
+def unreadable(path: str, error: OSError) -> Diagnostic:
+    cause = (error.strerror or type(error).__name__).rstrip(".")
+    code, message, fix = {
+        errno.EFBIG: ("too-large", cause, "split it, or move the older part elsewhere"),
+        errno.EINVAL: ("not-a-file", cause, "replace it with a regular file"),
+        errno.EISDIR: ("not-a-file", cause, "replace it with a regular file"),
+        errno.ENOTDIR: ("unreadable", cause, "replace it with a folder"),
+        errno.ELOOP: ("broken-link", "Its links form a loop", "point the link at a real file"),
+        errno.ENOENT: ("broken-link", "It leads to nothing", "point the link at a real file, or remove it"),
+    }.get(error.errno or 0, ("unreadable", cause, "check its permissions and the disk"))
+    return Diagnostic(code, "error", message[0].lower() + message[1:], path, None, fix)

@@ -1,0 +1,195 @@
+"""Finds the skills in every tier, and judges them."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from .. import paths
+from ..config.model import first_set
+from ..diagnostics import Diagnostic
+from ..host.protocol import EntryKind
+from ..prompt.catalog import Listing
+from ..skills.gates import Conditions, Found, judge
+from ..skills.manifest import invalid, read_manifest
+from ..skills.skill import TIERS, Manifest, Skill, Tier
+from .reader import Reader, decode, unreadable
+from .setup import Setup
+from .territory import Territory
+from .walking import MAX_FOLDERS
+
+SKILL_FILE = "SKILL.md"
+MAX_SKILL_BYTES = 256_000
+MAX_DEPTH = 6
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Offer:
+    """Some skills, with what a snapshot takes from them. `problems` are those of the roots themselves."""
+
+    skills: tuple[Skill, ...]
+    problems: tuple[Diagnostic, ...]
+    listings: tuple[Listing, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def make_offer(skills: Iterable[Skill], problems: Iterable[Diagnostic] = ()) -> Offer:
+    skills, problems = tuple(skills), tuple(problems)
+    offered = {skill.name: skill for skill in reversed(skills) if skill.offered}
+    listings = [
+        Listing(TIERS.index(each.tier), name, each.description, each.path, each.root)
+        for name, each in offered.items()
+    ]
+    notes = (note for skill in skills for note in skill.manifest.diagnostics)
+    return Offer(skills, problems, tuple(sorted(listings)), (*problems, *notes))
+
+
+def load_skills(reader: Reader, setup: Setup) -> Offer:
+    config = setup.config
+    scan = _Scan(
+        Territory(reader, setup),
+        first_set(config.at("skills", "limits", "maxSkillFileBytes"), MAX_SKILL_BYTES),
+    )
+    for tier, root in setup.skill_roots:
+        scan.search(tier, root)
+    needs = [found.manifest.requires for found in scan.found]
+    conditions = Conditions(
+        config,
+        setup.agent.setting("skills"),
+        reader.host.platform,
+        reader.programs({name for need in needs for name in need.bins + need.any_bins}),
+        lambda name: reader.getenv(name) or config.variables.get(name),
+    )
+    return make_offer(judge(scan.found, conditions), scan.problems)
+
+
+def _parse(path: str, data: bytes) -> Manifest:
+    text, problems = decode(path, data)
+    manifest = read_manifest(path, text)
+    if paths.basename(path) != SKILL_FILE:
+        message = "OpenClaw finds this spelling only where file names ignore case"
+        problems += (
+            Diagnostic("skill-file-name", "warning", message, path, None, f"rename it to {SKILL_FILE}"),
+        )
+    return replace(manifest, diagnostics=problems + manifest.diagnostics) if problems else manifest
+
+
+class _Scan:
+    def __init__(self, territory: Territory, max_bytes: int) -> None:
+        self.territory, self.reader, self.max_bytes = territory, territory.reader, max_bytes
+        self.found: list[Found] = []
+        self.problems: list[Diagnostic] = []
+        self.visited: set[str] = set()  # Real paths, so that a linked skill is listed once.
+
+    def search(self, tier: Tier, root: str) -> None:
+        if self.reader.watch(root) is None:
+            return
+        real_root = self.reader.host.resolve(root)
+        # The workspace's own roots get no more trust than the rest of it. The others were configured.
+        own = () if tier in ("workspace", "project") else (real_root,)
+        if refusal := self._refusal(tier, root, real_root, own):
+            self.problems.append(refusal)
+            return
+        waiting, count = deque([(root, real_root, 0)]), 0
+        while waiting:
+            folder, real, depth = waiting.popleft()
+            if real in self.visited:
+                continue
+            self.visited.add(real)
+            if depth and next(self.territory.private_names(real), None):
+                continue
+            entries = self._entries(folder)
+            if file := _skill_file(entries):
+                self._add(
+                    tier, root, paths.join(folder, file), paths.join(real, file), entries[file] == "link", own
+                )
+                if depth > 0 or tier == "extra":
+                    continue
+            below = sorted(
+                name for name, kind in entries.items() if kind in ("folder", "link") and _is_searched(name)
+            )
+            count += len(below)
+            if count > MAX_FOLDERS or (below and depth == MAX_DEPTH):
+                self.problems.append(_too_much(folder, count))
+                if count > MAX_FOLDERS:
+                    return
+                continue
+            for name in below:
+                path, target = paths.join(folder, name), paths.join(real, name)
+                if entries[name] == "link":
+                    target = self.reader.host.resolve(target)
+                    if problem := self._link_problem(tier, path, target, own):
+                        self.found.append(
+                            Found(
+                                invalid(f"{path}/{SKILL_FILE}", problem), f"{path}/{SKILL_FILE}", root, tier
+                            )
+                        )
+                        continue
+                waiting.append((path, target, depth + 1))
+
+    def _entries(self, folder: str) -> Mapping[str, EntryKind]:
+        # A folder that holds a regular SKILL.md is not watched: nothing else in it matters, and
+        # watching the file alone halves the cost of a repeat turn.
+        with suppress(OSError):
+            if (entries := self.reader.host.entries(folder)).get(SKILL_FILE) == "file":
+                return entries
+        try:
+            return self.reader.entries(folder)
+        except NotADirectoryError:
+            return {}
+        except OSError as error:
+            self.problems.append(unreadable(folder, error))
+            return {}
+
+    def _add(self, tier: Tier, root: str, path: str, real: str, is_link: bool, own: tuple[str, ...]) -> None:
+        if is_link:
+            real = self.reader.host.resolve(real)
+        if real in self.visited:
+            return
+        self.visited.add(real)
+        problem = self._link_problem(tier, path, real, own) if is_link else self._privacy(path, real)
+        if is_link and not problem and not real.lower().endswith(".md"):
+            problem = Diagnostic(
+                "link-refused", "error", "it leads to a file that is not Markdown", path, None, "remove it"
+            )
+        try:
+            manifest = invalid(path, problem) if problem else self.reader.load(path, self.max_bytes, _parse)
+        except OSError as error:
+            manifest = invalid(path, unreadable(path, error))
+        self.found.append(Found(manifest, path, root, tier))
+
+    def _link_problem(self, tier: Tier, path: str, real: str, own: tuple[str, ...]) -> Diagnostic | None:
+        self.reader.watch(path)
+        return self._refusal(tier, path, real, own)
+
+    def _refusal(self, tier: Tier, path: str, real: str, own: tuple[str, ...]) -> Diagnostic | None:
+        trusted = (real,) if tier in ("managed", "personal") else own
+        return self._privacy(path, real) or self.territory.refusal(path, real, *trusted)
+
+    def _privacy(self, path: str, real: str) -> Diagnostic | None:
+        if next(self.territory.private_names(real), None) is None:
+            return None
+        message = "it leads into private memory, and every session sees the skills"
+        return Diagnostic("link-refused", "error", message, path, None, "move the skill out of memory")
+
+
+def _skill_file(entries: Mapping[str, EntryKind]) -> str | None:
+    if SKILL_FILE in entries:
+        return SKILL_FILE
+    return min((name for name in entries if name.lower() == "skill.md"), default=None)
+
+
+def _is_searched(name: str) -> bool:
+    return not name.startswith(".") and name != "node_modules" and not name.lower().endswith(".md")
+
+
+def _too_much(folder: str, count: int) -> Diagnostic:
+    if count > MAX_FOLDERS:
+        message = f"not searched: its root holds more than {MAX_FOLDERS:,} folders"
+        return Diagnostic(
+            "too-many-folders", "error", message, folder, None, "keep only skills under a skill root"
+        )
+    message = f"not searched any deeper: it is {MAX_DEPTH} levels below its root"
+    return Diagnostic(
+        "too-deep", "warning", message, folder, None, "move any skills in it nearer to the root"
+    )

@@ -1,0 +1,118 @@
+"""Where a workspace's paths really lead, and whether we may go there."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from .. import paths
+from ..audience import CHATS, LONG_TERM, NOTES, Audience
+from ..diagnostics import Diagnostic
+from ..host.protocol import EntryKind
+from .reader import Reader
+from .setup import Setup, not_a_workspace
+
+KEY_FILE = re.compile(
+    r"(?:^|/)(?:\.env(?:\.(?!example$|sample$|template$)[^/]*)?|[^/]*\.(?:key|pem|p12|pfx)|id_(?:rsa|ecdsa|ed25519)"
+    r"|openclaw\.json[^/]*|auth-profiles\.json|\.git/.*|\.netrc)$",
+    re.IGNORECASE,
+)
+_PRIVATE_NAMES = {name.casefold() for name in (LONG_TERM, NOTES, CHATS)}
+
+
+class Place(NamedTuple):
+    """A workspace-relative name as spelled on disk, and the path that it leads to."""
+
+    name: str
+    real: str
+    kind: EntryKind
+
+
+class Territory:
+    """One workspace as one Reader sees it."""
+
+    def __init__(self, reader: Reader, setup: Setup) -> None:
+        self.reader = reader
+        self.root = setup.root
+        try:
+            listing = reader.entries(setup.root)
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise not_a_workspace(setup.root, error) from None
+        self.top = Place("", reader.host.resolve(setup.root), "folder")
+        self._reachable = [self.top.real, *map(reader.host.resolve, setup.link_targets)]
+        # If MEMORY.md or memory/ is itself a link, what it leads to is private too.
+        self._areas = [
+            self.child(self.top, name, kind)
+            for name, kind in listing.items()
+            if name.casefold() in _PRIVATE_NAMES
+        ]
+
+    def path(self, place: Place) -> str:
+        return paths.join(self.root, place.name) if place.name else self.root
+
+    def entries(self, folder: Place) -> Mapping[str, EntryKind]:
+        return self.reader.entries(self.path(folder))
+
+    def child(self, folder: Place, name: str, kind: EntryKind) -> Place:
+        place = Place(paths.join(folder.name, name), paths.join(folder.real, name), kind)
+        if kind != "link":
+            return place
+        self.reader.watch(self.path(place))
+        return place._replace(real=self.reader.host.resolve(place.real))
+
+    def at(self, name: str) -> Place:
+        """The place of a name that need not exist, found without listing the folders above it."""
+        path = paths.anchor(name, self.root)
+        self.reader.watch(path)
+        return Place(name, self.reader.host.resolve(path), "link")
+
+    def spellings(self, name: str) -> list[Place]:
+        """Every entry that bears this name in any letter case, the exact one first."""
+        if paths.is_absolute(name) or ".." in name.split("/"):
+            return (
+                [place]
+                if self.reader.exists(paths.anchor(name, self.root)) and (place := self.at(name))
+                else []
+            )
+        places = [self.top]
+        for part in name.split("/"):
+            if part not in ("", "."):
+                places = [match for folder in places[:1] for match in self._matches(folder, part)]
+        return places
+
+    def _matches(self, folder: Place, part: str) -> list[Place]:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            entries, folded = self.entries(folder), part.casefold()
+            names = sorted(
+                (name for name in entries if name.casefold() == folded), key=lambda name: (name != part, name)
+            )
+            return [self.child(folder, name, entries[name]) for name in names]
+        return []
+
+    def private_names(self, real: str) -> Iterator[str]:
+        """The names that `real` has inside MEMORY.md, memory/ or the chats' notes."""
+        for area in self._areas:
+            rest = paths.relative(real.casefold(), area.real.casefold())
+            if rest is not None:
+                yield paths.join(area.name, rest) if rest else area.name
+
+    def visible(self, place: Place, audience: Audience) -> bool:
+        """Whether the session may see the place, under each of the names that it has."""
+        inside = paths.relative(place.real, self.top.real)
+        own = "/".join(place.real.split("/")[-2:]) if inside is None else inside
+        aliases = list(self.private_names(place.real))
+        asked = [] if paths.is_absolute(place.name) else [place.name]
+        return all(
+            map(audience.may_see, [*asked, *(aliases if aliases and inside is None else [own, *aliases])])
+        )
+
+    def refusal(self, path: str, real: str, *also_reachable: str) -> Diagnostic | None:
+        """Why `real` may not be read, if it may not."""
+        if KEY_FILE.search(real):
+            return Diagnostic(
+                "link-refused", "error", "it leads to a file that holds secrets", path, None, "remove it"
+            )
+        if any(paths.relative(real, folder) is not None for folder in (*self._reachable, *also_reachable)):
+            return None
+        fix = f"allow {paths.parent(real)} in skills.load.allowSymlinkTargets, or with Layout.allow_links"
+        return Diagnostic("link-refused", "error", "it leads out of the workspace", path, None, fix)

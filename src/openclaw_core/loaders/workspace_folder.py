@@ -1,0 +1,89 @@
+"""Which folder is an agent's workspace, and which agent owns a folder."""
+
+from .. import paths
+from ..audience import is_private
+from ..config.agents import Agent, find_agent, roster
+from ..config.expansion import REFERENCE
+from ..config.model import Config
+from ..errors import WorkspaceNotFound
+from .environment import absolute, home, profile_name
+from .reader import Reader
+
+
+def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
+    """The first of the agent's possible folders that exists and is no other agent's."""
+    why, candidates = _candidates(reader, agent, profile)
+    if not (agent.own("workspace") or (agent.is_default and agent.inherited("workspace"))):
+        others = [find_agent(agent.config, name) for name in roster(agent.config) if name != agent.id]
+        taken = {
+            reader.host.resolve(folder)
+            for other in others
+            if agent.is_default or other.is_default or other.own("workspace")
+            for folder in _candidates(reader, other, profile)[1]
+        }
+        if len(candidates) > 1 or not agent.is_default:
+            candidates = [folder for folder in candidates if reader.host.resolve(folder) not in taken]
+    if folder := next(filter(reader.exists, candidates), None):
+        return folder
+    if any(map(REFERENCE.search, candidates)):
+        why += ", which uses a variable that is not set"
+    raise WorkspaceNotFound(
+        f"no workspace for agent {agent.id!r}: looked in {', '.join(candidates) or 'no folder of its own'} ({why}; "
+        f"config: {agent.config.path or 'none'}). Name a folder, or create one with `openclaw-core init`"
+    )
+
+
+def find_owner(reader: Reader, config: Config, folder: str) -> Agent:
+    """The agent whose workspace `folder` is, else the default agent."""
+    default = find_agent(config)
+    real = reader.host.resolve(folder)
+    agents = [find_agent(config, name) for name in roster(config)]
+    for agent in sorted(agents, key=lambda agent: (not agent.own("workspace"), not agent.is_default)):
+        if len(agents) > 1 and real in map(reader.host.resolve, _owned(reader, agent)):
+            return agent
+    return default
+
+
+def _owned(reader: Reader, agent: Agent) -> list[str]:
+    try:
+        return _candidates(reader, agent, None)[1]
+    except WorkspaceNotFound:  # Its folder is under a home that this host does not have.
+        return []
+
+
+def _candidates(reader: Reader, agent: Agent, profile: str | None) -> tuple[str, list[str]]:
+    """Why these folders are the ones to try, and the folders in order."""
+    config = agent.config
+    state = config.state_dir
+
+    def getenv(name: str) -> str | None:
+        return reader.getenv(name) or config.variables.get(name)
+
+    def folder(path: str) -> str:
+        return absolute(reader, path.strip(), paths.parent(config.path) if config.path else None)
+
+    if own := agent.own("workspace"):
+        return "its `workspace` in the config", [folder(own)]
+    shared = agent.inherited("workspace")
+    if not agent.is_default:
+        found = [paths.join(state, f"workspace{mark}{agent.id}") for mark in "-_"] if state else []
+        if shared and not is_private(agent.id) and agent.id != "skills":
+            found.append(paths.join(folder(shared), agent.id))
+        return "the usual places for a second agent", found
+    if shared:
+        return "the config's default `workspace`", [folder(shared)]
+    if chosen := getenv("OPENCLAW_WORKSPACE_DIR"):
+        return "OPENCLAW_WORKSPACE_DIR", [absolute(reader, chosen.strip())]
+
+    name = profile_name(profile or getenv("OPENCLAW_PROFILE"))
+    found = [paths.join(state, "workspace")] if state and (not name or getenv("OPENCLAW_STATE_DIR")) else []
+    if name:
+        found += [
+            f"~/.openclaw-{name}/workspace",
+            f"~/.openclaw/workspace-{name}",
+            f"~/.openclaw/workspace_{name}",
+        ]
+    else:
+        found.append("~/.openclaw/workspace")
+    reachable = (absolute(reader, path) for path in found if home(reader) or not path.startswith("~"))
+    return f"the places for profile {name!r}" if name else "the default", list(dict.fromkeys(reachable))

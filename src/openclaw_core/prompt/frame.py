@@ -1,0 +1,65 @@
+"""The closing sections, which say what the model has and where it is. They hold no time of day."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+
+from ..errors import UsageError
+from ..plaintext import one_line
+from ..session import Kind
+
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_SESSIONS: dict[Kind, str] = {
+    "main": "a private conversation with your owner",
+    "heartbeat": "a scheduled check-in; if nothing needs attention, reply HEARTBEAT_OK",
+    "direct": "a private chat with someone who may not be your owner",
+    "group": "a shared chat that several people can read",
+    "subagent": "one task handed over by another session",
+    "cron": "a scheduled job",
+    "boot": "the gateway has just started",
+}
+_TOOL_ADVICE = {
+    "memory_search": "search before you answer about earlier work, decisions, people or dates",
+    "memory_get": "read the lines around a search result",
+    "memory_append": "write down what should outlast this conversation",
+    "context_read": "read the lines that a shortened file above leaves out",
+    "skill_search": "find a skill that the list above has no room to describe",
+    "skill_read": "read a skill before you use it",
+}
+
+
+def tool_name(tool: object) -> str:
+    """The name of a tool given as a name, a function, a provider's schema or a framework's object."""
+    if isinstance(tool, Mapping):
+        name = tool.get("name") or (tool.get("function") or {}).get("name")
+    else:
+        name = (
+            tool if isinstance(tool, str) else getattr(tool, "name", None) or getattr(tool, "__name__", None)
+        )
+    if not isinstance(name, str):
+        raise UsageError(f"cannot tell the name of a tool given as {type(tool).__name__}")
+    return name
+
+
+def tool_names(tools: Iterable[object]) -> tuple[str, ...]:
+    """Sorted, so that a set of tools gives the same prompt in every process."""
+    return (tools,) if isinstance(tools, str) else tuple(sorted(set(map(tool_name, tools))))
+
+
+def tools_text(names: Sequence[str]) -> str:
+    return "\n".join(
+        f"- {name}: {_TOOL_ADVICE[name]}" if name in _TOOL_ADVICE else f"- {one_line(name)}" for name in names
+    )
+
+
+def runtime_text(
+    today: date, zone: str, workspace: str, kind: Kind, note: str | None, sandbox: str | None
+) -> str:
+    facts = {
+        "Date": f"{_WEEKDAYS[today.weekday()]} {today}",
+        "Time zone": zone,
+        "Workspace": workspace,
+        "Session": f"{kind} ({_SESSIONS[kind]})",
+        "Today's note": note,
+        "Sandbox": sandbox,
+    }
+    return "\n".join(f"- {label}: {one_line(value)}" for label, value in facts.items() if value)

@@ -1,0 +1,247 @@
+"""The facade: it joins a Host, the loaders and `assemble`, and owns the caches."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from .budget.limits import Budget
+from .config.model import Config
+from .config.zones import zone_name
+from .errors import UsageError, host_faults
+from .host.local import LocalHost
+from .host.protocol import Host
+from .loaders import setup as setup_loader
+from .loaders.cache import Recent
+from .loaders.reader import Reader
+from .loaders.skill_files import read_skill
+from .loaders.snapshot import Inputs, make_snapshot
+from .loaders.source import ConfigArgument, Source, StrPath, config_source
+from .loaders.territory import Territory
+from .log import OnceLog
+from .prompt import assembly
+from .prompt.frame import tool_names
+from .prompt.layout import DEFAULT_LAYOUT, Layout
+from .prompt.parts import Memo
+from .prompt.persona import Identity
+from .prompt.result import Prompt
+from .prompt.snapshot import Snapshot
+from .session import Session
+from .skills.gates import configured_env
+from .skills.listing import SkillList
+from .skills.skill import Skill
+from .tokenizers import counter_for
+
+_NO_BUDGET = Budget()
+
+
+def assemble(snapshot: Snapshot, budget: Budget | None = None) -> Prompt:
+    """The prompt for a snapshot. The same snapshot and budget give the same bytes in any process."""
+    budget = budget or _NO_BUDGET
+    return assembly.assemble(snapshot, budget, counter_for(budget), Memo())
+
+
+@host_faults
+def load_config(
+    source: ConfigArgument = None, host: Host | None = None, *, profile: str | None = None
+) -> Config:
+    """Read a config once: a path, a mapping or, with neither, the installed OpenClaw's."""
+    host = host or LocalHost()
+    return setup_loader.load_config(Reader(host), config_source(host, source), profile)
+
+
+class Workspace:
+    """An agent's folder. Every call sees the files as they are now. Safe to share between threads.
+
+    Without `config`, an openclaw.json in the folder's parent is used. If there is none, nothing
+    outside the folder is read.
+    """
+
+    def __init__(
+        self,
+        path: StrPath,
+        config: ConfigArgument = None,
+        host: Host | None = None,
+        layout: Layout | None = None,
+        *,
+        agent: str | None = None,
+        profile: str | None = None,
+    ) -> None:
+        if not path:
+            raise UsageError("a workspace needs a path; Workspace.discover() finds the installed one")
+        self._start(path, config, host, layout, agent, profile)
+
+    @classmethod
+    def discover(
+        cls,
+        agent: str | None = None,
+        host: Host | None = None,
+        layout: Layout | None = None,
+        *,
+        config: ConfigArgument = None,
+        profile: str | None = None,
+    ) -> Self:
+        """The workspace of the installed OpenClaw, found as OpenClaw finds it, with every skill tier."""
+        workspace = cls.__new__(cls)
+        workspace._start(None, config, host, layout, agent, profile)
+        return workspace
+
+    @host_faults
+    def _start(
+        self,
+        path: StrPath | None,
+        config: ConfigArgument,
+        host: Host | None,
+        layout: Layout | None,
+        agent: str | None,
+        profile: str | None,
+    ) -> None:
+        self._source = Source(host or LocalHost(), layout or DEFAULT_LAYOUT, path, config, agent, profile)
+        self._memo = Memo()
+        self._prompts: Recent[Prompt] = Recent(64)
+        self._log = OnceLog()
+        self._territory()  # A missing folder or a broken config is reported now, not on the first turn.
+
+    @property
+    @host_faults
+    def path(self) -> str:
+        return self._source.open()[1].root
+
+    @property
+    @host_faults
+    def config(self) -> Config:
+        return self._source.open()[1].config
+
+    @property
+    @host_faults
+    def agent(self) -> str:
+        """The id of the agent whose workspace this is."""
+        return self._source.open()[1].agent.id
+
+    @property
+    def identity(self) -> Identity:
+        """The fields of IDENTITY.md."""
+        return self.snapshot("main", skills=()).identity
+
+    @host_faults
+    def session(self, session: Session | str) -> Session:
+        """What a kind or an OpenClaw session key stands for, under this config."""
+        return self._source.open()[1].session(session)
+
+    def prompt(
+        self,
+        session: Session | str,
+        budget: Budget | None = None,
+        skills: Iterable[Skill] | None = None,
+        tools: Iterable[object] = (),
+        recall: str | None = None,
+        *,
+        sandbox: object = None,
+    ) -> Prompt:
+        """The system prompt for a session.
+
+        `skills` are some or all of an earlier `skills()`, used without a new scan. `tools` are those
+        that the model has. `recall` is the user's message, to find remembered passages for.
+        """
+        inputs, budget = self._inputs(session, skills, tools, recall, sandbox), budget or _NO_BUDGET
+        counter = counter_for(budget)
+        key = (inputs, budget.file_chars, budget.total_chars, budget.skills_chars, budget.tokens, counter)
+        prompt = self._prompts.get(key)
+        if prompt is None:
+            prompt = assembly.assemble(
+                make_snapshot(inputs, self._source.layout), budget, counter, self._memo
+            )
+            self._prompts.put(key, prompt)
+            self._log.report(prompt.diagnostics)
+        return prompt
+
+    async def aprompt(
+        self,
+        session: Session | str,
+        budget: Budget | None = None,
+        skills: Iterable[Skill] | None = None,
+        tools: Iterable[object] = (),
+        recall: str | None = None,
+        *,
+        sandbox: object = None,
+    ) -> Prompt:
+        """`prompt`, in a worker thread."""
+        from asyncio import to_thread
+
+        return await to_thread(self.prompt, session, budget, skills, tools, recall, sandbox=sandbox)
+
+    def snapshot(
+        self,
+        session: Session | str,
+        skills: Iterable[Skill] | None = None,
+        tools: Iterable[object] = (),
+        recall: str | None = None,
+        *,
+        sandbox: object = None,
+    ) -> Snapshot:
+        """All that the session may see now, for `assemble`."""
+        snapshot = make_snapshot(self._inputs(session, skills, tools, recall, sandbox), self._source.layout)
+        self._log.report(snapshot.diagnostics)
+        return snapshot
+
+    @host_faults
+    def skills(self) -> SkillList:
+        """Every skill found, whatever became of it, by name and then by precedence."""
+        offer = self._source.offer(*self._source.open())
+        self._log.report(offer.diagnostics)
+        return SkillList(offer.skills, offer.diagnostics)
+
+    @host_faults
+    def read_skill(self, skill: Skill | str, file: str | None = None) -> str:
+        """A skill's body with `{baseDir}` filled in or, given `file`, that file from its folder."""
+        return read_skill(self._territory(), self._skill(skill), file)
+
+    @host_faults
+    def skill_env(self, skill: Skill | str) -> dict[str, str]:
+        """The variables that the config sets for a skill, secrets included, to give to its process."""
+        host, setup = self._source.open()
+        config = setup.config
+        return configured_env(
+            self._skill(skill).manifest, config, lambda name: host.getenv(name) or config.variables.get(name)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Workspace {self._source.folder or '(discovered)'}>"
+
+    def _territory(self) -> Territory:
+        host, setup = self._source.open()
+        return Territory(Reader(host), setup)
+
+    def _skill(self, skill: Skill | str) -> Skill:
+        name = skill.name if isinstance(skill, Skill) else skill
+        for found in self._source.offer(*self._source.open()).skills:
+            wanted = found.path == skill.path if isinstance(skill, Skill) else found.name == name
+            if wanted and found.status != "invalid":
+                return found
+        raise UsageError(f"there is no readable skill named {name!r}")
+
+    @host_faults
+    def _inputs(
+        self,
+        session: Session | str,
+        skills: Iterable[Skill] | None,
+        tools: Iterable[object],
+        recall: str | None,
+        sandbox: object,
+    ) -> Inputs:
+        source = self._source
+        host, setup = source.open()
+        session, now = setup.session(session), source.now(host, setup)
+        documents = source.documents(host, setup, session, now.date())
+        offer = source.offer(host, setup, skills)
+        passages = None
+        names = tool_names(tools)
+        return Inputs(
+            setup,
+            session,
+            now.date(),
+            zone_name(now),
+            documents,
+            offer,
+            names,
+            str(sandbox) if sandbox else None,
+            passages,
+        )
