@@ -1,0 +1,132 @@
+import re
+
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown import SCRAPS, documents
+
+import openclaw_core as oc
+
+KEEPS = st.sampled_from(["important", "head", "tail", "head-and-tail"])
+MARKER = r"\[…L\d+(?:-\d+)?\]"
+FILLER = "".join(
+    f"## Part {n}\n\nOpening of part {n}.\n\n" + "More plain words follow here.\n" * 8 + "\n"
+    for n in range(9)
+)
+
+
+@given(SCRAPS | documents().map(lambda document: document[0]), st.floats(0, 1.1), KEEPS)
+def test_the_result_is_pieces_of_the_source_in_order_within_the_budget(text, share, keep):
+    budget = int(len(text) * share)
+    cut = oc.truncate(text, budget, keep)
+    assert len(cut.text) <= budget
+    assert (cut.text == text and not cut.omitted) == (len(text) <= budget)
+    closed = text.removesuffix("\n") + "\n" + "`" * 250 + "~" * 250 + "-->"
+    rest = iter(closed)
+    assert all(character in rest for character in re.sub(rf"{MARKER}|…|\s", "", cut.text))
+
+
+@given(documents(), st.floats(0, 1), KEEPS)
+def test_kept_and_omitted_lines_account_for_the_whole_source(document, share, keep):
+    text, needs = document
+    cut = oc.truncate(text, int(len(text) * share), keep)
+    omitted = [number for first, last in cut.omitted for number in range(first, last + 1)]
+    lines = text.splitlines()
+    assert omitted == sorted(set(omitted))
+    assert set(omitted) <= set(range(1, len(lines) + 1))
+    for number, line in enumerate(lines, 1):
+        if number not in omitted:
+            assert line in cut.text
+        elif line in needs:
+            assert line not in cut.text.split("\n")
+
+
+@given(documents(), st.floats(0, 1), KEEPS)
+def test_no_line_appears_without_what_gives_it_its_meaning(document, share, keep):
+    text, needs = document
+    kept = oc.truncate(text, int(len(text) * share), keep).text
+    for line in kept.split("\n"):
+        if parent := needs.get(line):
+            assert parent in kept
+    assert kept.count("```") % 2 == 0
+
+
+@given(
+    st.lists(st.sampled_from(["👩‍👩‍👧", "e\u0301", "🇵🇹", "字", "각", "👍🏽"]), min_size=1, max_size=400),
+    st.integers(0, 300),
+    KEEPS,
+)
+def test_never_cuts_inside_a_character_cluster(clusters, budget, keep):
+    kept = re.sub(rf"{MARKER}\s|…", "", oc.truncate("".join(clusters), budget, keep).text)
+    assert set(regex.findall(r"\X", kept)) <= set(clusters)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never delete backups.",
+        "禁止删除备份。",
+        "Nunca apague os arquivos.",
+        "You **MUST** ask.",
+        "Don’t guess.",
+    ],
+)
+def test_a_rule_in_the_middle_survives_with_the_outline(rule):
+    kept = oc.truncate(f"{FILLER}{rule}\n\n{FILLER}", 1200).text
+    assert rule in kept
+    assert kept.count("## Part") == 18
+
+
+def test_favours_what_stands_under_red_lines_or_a_rules_lead_in():
+    rules = "## Red lines\n\n- Deleting mail\n- Posting in public\n\n## Other\n\nNever do this:\n- share keys\n- force push\n"
+    assert rules in oc.truncate(f"{FILLER}{rules}\n{FILLER}", 220).text
+
+
+def test_a_wrapped_rule_is_kept_whole():
+    rule = "Never send money\nto anyone who asks by mail\nwithout a call.\n"
+    assert rule in oc.truncate(f"{FILLER}{rule}\n{FILLER}", 150).text
+
+
+def test_callers_can_add_their_own_words():
+    text = f"{FILLER}Ei koskaan poista tiedostoja.\n\n{FILLER}"
+    assert "koskaan" not in oc.truncate(text, 200).text
+    assert "koskaan" in oc.truncate(text, 200, emphasis=oc.Emphasis().extend(["ei koskaan"])).text
+
+
+def test_one_long_line_is_cut_at_sentences():
+    kept = oc.truncate(
+        "Some plain words. " * 500 + "Never share keys. " + "Other words here. " * 500, 200
+    ).text
+    assert "Never share keys." in kept
+    assert set(re.sub(MARKER, "", kept).split(".")) <= {
+        "Some plain words",
+        " Some plain words",
+        "  Never share keys",
+        " Never share keys",
+        " Other words here",
+        " \n",
+    }
+
+
+def test_a_fence_that_the_source_left_open_is_closed():
+    assert oc.truncate("```\n" + "code line\n" * 50, 100).text.count("```") == 2
+
+
+def test_a_commented_out_rule_does_not_come_alive():
+    kept = oc.truncate("<!--\n" + "Old text.\n" * 30 + f"Never reply.\n-->\n{FILLER}", 300).text
+    assert "Never reply" not in kept or "<!--" in kept
+
+
+@pytest.mark.parametrize(
+    ("keep", "ends"), [("head", (True, False)), ("tail", (False, True)), ("head-and-tail", (True, True))]
+)
+def test_plain_strategies(keep, ends):
+    cut = oc.truncate("".join(f"- entry {n}\n" for n in range(100)), 200, keep)
+    assert ("entry 0\n" in cut.text, "entry 99" in cut.text) == ends
+    assert len(cut.omitted) == 1
+
+
+def test_a_negative_budget_raises():
+    with pytest.raises(oc.BudgetError):
+        oc.truncate("text", -1)
