@@ -159,7 +159,7 @@ def test_config_path_variable_names_the_file():
 def test_never_falls_back_to_another_agents_folder():
     config = {"agents": {"list": [{"id": "main", "workspace": f"{STATE}/workspace-b"}, {"id": "b"}]}}
     host = machine({CONFIG: config, f"{STATE}/workspace-b/SOUL.md": "", f"{STATE}/workspace/SOUL.md": ""})
-    with pytest.raises(oc.WorkspaceNotFound, match="looked in .*workspace_b"):
+    with pytest.raises(oc.WorkspaceNotFound, match=r"looked in .*workspace_b"):
         oc.Workspace.discover("b", host)
     with pytest.raises(oc.WorkspaceNotFound, match="its agents are main, b"):
         oc.Workspace.discover("c", host)

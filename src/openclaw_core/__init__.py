@@ -1,5 +1,8 @@
 """Turn an OpenClaw workspace into an agent's system prompt."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .budget.emphasis import Emphasis
 from .budget.limits import Budget
 from .budget.truncation import Truncation, truncate
@@ -11,6 +14,7 @@ from .errors import (
     ConfigError,
     HostError,
     IncompletePrompt,
+    MissingExtra,
     OpenClawError,
     TokenizerError,
     UsageError,
@@ -27,22 +31,51 @@ from .session import Session
 from .skills.skill import Requirements, Skill
 from .workspace import Workspace, assemble, load_config
 
+if TYPE_CHECKING:
+    from .memory.access import Memory
+    from .memory.local_embedder import LocalEmbedder as LocalEmbedder
+    from .memory.results import Excerpt, Hit, Ranking
+    from .memory.vector_cache import CachedEmbedder
+else:
+    # Imported on first use, so that a plain prompt does not pay for them.
+    _LAZY = {
+        "CachedEmbedder": "memory.vector_cache",
+        "Excerpt": "memory.results",
+        "Hit": "memory.results",
+        "LocalEmbedder": "memory.local_embedder",
+        "Memory": "memory.access",
+        "Ranking": "memory.results",
+    }
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+
+
+# Without the names that need an extra, so that `import *` works on a bare install.
 __all__ = [
     "AccessDenied",
     "Budget",
     "BudgetError",
+    "CachedEmbedder",
     "Config",
     "ConfigError",
     "Diagnostic",
     "Emphasis",
+    "Excerpt",
+    "Hit",
     "Host",
     "HostError",
     "Identity",
     "IncompletePrompt",
     "Layout",
     "LocalHost",
+    "Memory",
+    "MissingExtra",
     "OpenClawError",
     "Prompt",
+    "Ranking",
     "Requirements",
     "Section",
     "Session",

@@ -19,6 +19,10 @@ class Audience:
     chat_folder: str | None = None
 
     @property
+    def has_memory(self) -> bool:
+        return self.long_term or bool(self.note_folders)
+
+    @property
     def note_folders(self) -> tuple[str, ...]:
         """The folders whose notes the session sees. It writes to the last."""
         return (*([NOTES] if self.notes else []), *([self.chat_folder] if self.chat_folder else []))

@@ -1,6 +1,7 @@
 """What the library raises. A bad workspace file is not here: it becomes a Diagnostic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -40,12 +41,26 @@ class IncompletePrompt(OpenClawError):
     """Raised by `Prompt.check` when something was cut, omitted or unreadable."""
 
 
+class MissingExtra(OpenClawError, ImportError):
+    """A feature whose optional packages are not installed. The message says how to install them."""
+
+
 class BudgetError(OpenClawError, ValueError):
     """A budget that nothing can meet. `minimum` is the least that would do."""
 
     def __init__(self, message: str, minimum: int = 0) -> None:
         super().__init__(message)
         self.minimum = minimum
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional feature."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        hint = f'in a checkout of openclaw-core, run: pip install ".[{extra}]"'
+        raise MissingExtra(f"{error.name} is not installed; {hint}") from error
 
 
 def host_faults(call: Callable[_P, _T]) -> Callable[_P, _T]:

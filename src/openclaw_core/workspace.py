@@ -1,8 +1,10 @@
 """The facade: it joins a Host, the loaders and `assemble`, and owns the caches."""
 
 from collections.abc import Iterable
-from typing import Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
+from .audience import is_private
 from .budget.limits import Budget
 from .config.model import Config
 from .config.zones import zone_name
@@ -22,6 +24,7 @@ from .prompt.frame import tool_names
 from .prompt.layout import DEFAULT_LAYOUT, Layout
 from .prompt.parts import Memo
 from .prompt.persona import Identity
+from .prompt.recall import RECALL_CHARS
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
 from .session import Session
@@ -29,6 +32,11 @@ from .skills.gates import configured_env
 from .skills.listing import SkillList
 from .skills.skill import Skill
 from .tokenizers import counter_for
+
+if TYPE_CHECKING:
+    from .memory.access import Memory
+    from .memory.index import Index
+    from .memory.results import Embedder, Ranking
 
 _NO_BUDGET = Budget()
 
@@ -203,8 +211,23 @@ class Workspace:
             self._skill(skill).manifest, config, lambda name: host.getenv(name) or config.variables.get(name)
         )
 
+    @host_faults
+    def memory(
+        self, session: Session | str, embedder: "Embedder | None" = None, ranking: "Ranking | None" = None
+    ) -> "Memory":
+        """The session's memory: the owner's, or a chat's own. Raises AccessDenied if it has none."""
+        from .memory.access import Memory
+
+        return Memory(self._source, lambda: self._index, self._log, session, embedder, ranking)
+
     def __repr__(self) -> str:
         return f"<Workspace {self._source.folder or '(discovered)'}>"
+
+    @cached_property
+    def _index(self) -> "Index":
+        from .memory.index import Index
+
+        return Index()
 
     def _territory(self) -> Territory:
         host, setup = self._source.open()
@@ -233,6 +256,10 @@ class Workspace:
         documents = source.documents(host, setup, session, now.date())
         offer = source.offer(host, setup, skills)
         passages = None
+        if recall is not None and source.layout.audience(session).has_memory:
+            # Enough that some are left after those which the prompt already shows.
+            shown = sum(len(each.text) for each in documents.documents if is_private(each.name))
+            passages = self.memory(session).passages(recall, 2 * RECALL_CHARS + shown)
         names = tool_names(tools)
         return Inputs(
             setup,

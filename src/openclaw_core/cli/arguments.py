@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from ..plaintext import one_line
+from ..prompt.recall import RECALL_CHARS
 from . import commands
 
 
@@ -19,6 +20,27 @@ def parse(argv: list[str]) -> Namespace:
 
     _prompt_options(_command(group, "prompt", commands.prompt))
     _command(group, "skills", commands.skills)
+
+    about = "Search, read or add to memory."
+    memory = group.add_parser("memory", help=about, description=about).add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    search = _session_option(_command(memory, "search", commands.memory_search, query="any text"))
+    search.add_argument(
+        "--max-chars", type=int, default=RECALL_CHARS, metavar="N", help="the size of all results"
+    )
+    search.add_argument(
+        "--model", metavar="NAME", help="also search by meaning, with this ONNX sentence model"
+    )
+    get = _session_option(_command(memory, "get", commands.memory_get, path="such as memory/2026-03-23.md"))
+    get.add_argument(
+        "--from", "--start", dest="start", type=int, default=1, metavar="LINE", help="the first line"
+    )
+    get.add_argument("--lines", type=int, metavar="N", help="how many lines (default: all)")
+    append = _session_option(
+        _command(memory, "append", commands.memory_append, text="the entry, or - for stdin")
+    )
+    append.add_argument("--long-term", action="store_true", help="add to MEMORY.md instead of today's note")
     return parser.parse_args(argv or ["--help"])
 
 

@@ -65,7 +65,7 @@ def _say_on_terminal(lines: list[tuple[str, str, str | None]]) -> None:
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    texts = []
+    texts: list[Text] = []
     for start, last, status in lines:
         line = f"{start}  {last}".rstrip()
         if cell_len(line) > console.width:

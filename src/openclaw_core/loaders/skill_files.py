@@ -21,7 +21,7 @@ def read_skill(territory: Territory, skill: Skill, file: str | None) -> str:
             or paths.is_absolute(file)
             or any(part.startswith(".") for part in inside.split("/"))
             or KEY_FILE.search(real)
-            or next(territory.private_names(real), None)
+            or territory.private_names(real)
             or paths.relative(territory.top.real, real_folder)
             is not None  # It would open the whole workspace.
         ):

@@ -96,7 +96,7 @@ class _Scan:
             if real in self.visited:
                 continue
             self.visited.add(real)
-            if depth and next(self.territory.private_names(real), None):
+            if depth and self.territory.private_names(real):
                 continue
             entries = self._entries(folder)
             if file := _skill_file(entries):
@@ -167,7 +167,7 @@ class _Scan:
         return self._privacy(path, real) or self.territory.refusal(path, real, *trusted)
 
     def _privacy(self, path: str, real: str) -> Diagnostic | None:
-        if next(self.territory.private_names(real), None) is None:
+        if not self.territory.private_names(real):
             return None
         message = "it leads into private memory, and every session sees the skills"
         return Diagnostic("link-refused", "error", message, path, None, "move the skill out of memory")

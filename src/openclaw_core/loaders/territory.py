@@ -1,7 +1,7 @@
 """Where a workspace's paths really lead, and whether we may go there."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -41,11 +41,13 @@ class Territory:
         self.top = Place("", reader.host.resolve(setup.root), "folder")
         self._reachable = [self.top.real, *map(reader.host.resolve, setup.link_targets)]
         # If MEMORY.md or memory/ is itself a link, what it leads to is private too.
-        self._areas = [
-            self.child(self.top, name, kind)
-            for name, kind in listing.items()
-            if name.casefold() in _PRIVATE_NAMES
+        links = [
+            name for name, kind in listing.items() if kind == "link" and name.casefold() in _PRIVATE_NAMES
         ]
+        self._areas = {paths.join(self.top.real, name).casefold(): [name] for name in _PRIVATE_NAMES}
+        for name in links:
+            self._areas.setdefault(self.child(self.top, name, "link").real.casefold(), []).append(name)
+        self._area_starts = tuple(self._areas)
 
     def path(self, place: Place) -> str:
         return paths.join(self.root, place.name) if place.name else self.root
@@ -89,22 +91,28 @@ class Territory:
             return [self.child(folder, name, entries[name]) for name in names]
         return []
 
-    def private_names(self, real: str) -> Iterator[str]:
+    def private_names(self, real: str) -> list[str]:
         """The names that `real` has inside MEMORY.md, memory/ or the chats' notes."""
-        for area in self._areas:
-            rest = paths.relative(real.casefold(), area.real.casefold())
-            if rest is not None:
-                yield paths.join(area.name, rest) if rest else area.name
+        real = real.casefold()
+        if not real.startswith(self._area_starts):
+            return []
+        return [
+            paths.join(name, rest) if rest else name
+            for area, names in self._areas.items()
+            if (rest := paths.relative(real, area)) is not None
+            for name in names
+        ]
 
     def visible(self, place: Place, audience: Audience) -> bool:
         """Whether the session may see the place, under each of the names that it has."""
-        inside = paths.relative(place.real, self.top.real)
-        own = "/".join(place.real.split("/")[-2:]) if inside is None else inside
-        aliases = list(self.private_names(place.real))
-        asked = [] if paths.is_absolute(place.name) else [place.name]
-        return all(
-            map(audience.may_see, [*asked, *(aliases if aliases and inside is None else [own, *aliases])])
-        )
+        names = self.private_names(place.real)
+        if (inside := paths.relative(place.real, self.top.real)) is not None:
+            names.append(inside)
+        elif not names:
+            names.append("/".join(place.real.split("/")[-2:]))  # Perhaps another workspace's memory.
+        if not paths.is_absolute(place.name):
+            names.append(place.name)
+        return all(map(audience.may_see, set(names)))
 
     def refusal(self, path: str, real: str, *also_reachable: str) -> Diagnostic | None:
         """Why `real` may not be read, if it may not."""

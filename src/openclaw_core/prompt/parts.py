@@ -1,7 +1,7 @@
 """A section while it is being fitted: its heading, its body at any size, and its final account."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..budget.emphasis import Emphasis
@@ -42,8 +42,8 @@ class Part:
     document: Document
     snapshot: Snapshot
     memo: Memo
-    source: str = ""
-    sent: Truncation = Truncation("")
+    source: str = field(init=False)
+    sent: Truncation = field(init=False)
     listed: Catalog | None = None
     max_chars: int = 0
     reason: str = ""

@@ -1,0 +1,1 @@
+"""Searching, reading and writing memory, for one session at a time."""

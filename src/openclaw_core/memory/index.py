@@ -1,0 +1,98 @@
+"""Keeps each audience's corpus up to date, and searches it. It lives in memory only."""
+
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..audience import CHATS, Audience
+from ..diagnostics import Diagnostic
+from ..host.protocol import Host
+from ..loaders.cache import FreshCache, Recent
+from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
+from ..loaders.setup import Setup
+from ..loaders.territory import Territory
+from ..note_dates import note_date
+from .corpus import Corpus, File
+from .note import Note, label, read_note
+from .ranking import as_hits, blend, choose, narrow
+from .results import Embedder, Hits, Ranking
+from .scope import memory_files
+from .terms import Analyzer
+from .vectors import Vectors
+
+
+class Query(NamedTuple):
+    """With `join`, neighbouring passages come back as one hit."""
+
+    text: str
+    today: date
+    max_chars: int
+    ranking: Ranking
+    embedder: Embedder | None = None
+    join: bool = True
+
+
+class Index:
+    def __init__(self) -> None:
+        self._analyzer = Analyzer()
+        # Kept apart, so that many small chats never push out the one corpus that is costly to build.
+        self._owners: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(2)
+        self._chats: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(32)
+        self._vectors: Recent[Vectors] = Recent(16)
+        self._describe = lru_cache(100_000)(self._describe_name)
+
+    def search(self, host: Host, setup: Setup, audience: Audience, query: Query) -> Hits:
+        cache = self._chats if audience.chat_folder else self._owners
+        corpus, diagnostics = cache.get(
+            host, (setup, audience), lambda reader: self._load(reader, setup, audience)
+        )
+        terms = self._analyzer.query(query.text)
+        if not (corpus.size and query.max_chars and query.text.strip()):
+            return Hits((), diagnostics)
+        scores = corpus.keyword_scores(terms) if terms else np.zeros(corpus.size)
+        if query.embedder is not None and query.ranking.semantic:
+            similarity = self._vectors_of(audience, query.embedder).similarity(corpus, query.text)
+            scores = blend(corpus, scores, similarity, query.ranking.semantic)
+        hits = as_hits(
+            corpus, choose(corpus, scores, query.ranking, query.today, query.max_chars), query.join
+        )
+        if hits and len(hits[0].text) > query.max_chars:
+            hits = [narrow(hits[0], query.text, query.max_chars)]
+        return Hits(hits, diagnostics)
+
+    def _vectors_of(self, audience: Audience, embedder: Embedder) -> Vectors:
+        # A bound method is a new object each time, so it is told by the object that it is bound to.
+        key = (audience, id(getattr(embedder, "__self__", embedder)), getattr(embedder, "__name__", None))
+        vectors = self._vectors.get(key) or Vectors(embedder)
+        self._vectors.put(key, vectors)
+        return vectors
+
+    def _load(
+        self, reader: Reader, setup: Setup, audience: Audience
+    ) -> tuple[Corpus, tuple[Diagnostic, ...]]:
+        territory = Territory(reader, setup)
+        matches = memory_files(territory, audience)
+        files, diagnostics = [], matches.diagnostics
+        for place in matches.files:
+            path = territory.path(place)
+            try:
+                note, problems = reader.load(path, MAX_MARKDOWN_BYTES, self._parse)
+            except OSError as error:
+                diagnostics.append(unreadable(path, error))
+            else:
+                files.append(File(place.name, *self._describe(place.name), note))
+                diagnostics += problems
+        self._analyzer.clear()
+        return Corpus(files), tuple(diagnostics)
+
+    def _parse(self, path: str, data: bytes) -> tuple[Note, tuple[Diagnostic, ...]]:
+        text, problems = decode(path, data)
+        return read_note(text, self._analyzer), problems
+
+    def _describe_name(self, name: str) -> tuple[date | None, bytes]:
+        """The date and the packed label of a file, from the part of its name below its note folder."""
+        inner = name.split("/", 2 if name.casefold().startswith(CHATS) else 1)[-1] if "/" in name else ""
+        day = note_date(inner.replace("/", "-"))
+        return day, self._analyzer.pack(label(inner, day))

@@ -1,0 +1,71 @@
+"""Which files are a session's memory."""
+
+import posixpath
+
+from .. import paths
+from ..audience import LONG_TERM, Audience
+from ..diagnostics import Diagnostic
+from ..errors import AccessDenied
+from ..loaders.notes import note_folder
+from ..loaders.territory import Place, Territory
+from ..loaders.walking import Matches, glob
+
+
+def memory_files(territory: Territory, audience: Audience) -> Matches:
+    """MEMORY.md and all Markdown in the note folders, as far as the session may see them."""
+    matches = Matches()
+    found = territory.spellings(LONG_TERM)[:1] if audience.long_term else []
+    for name in audience.note_folders:
+        folder = note_folder(territory, name)
+        if refusal := territory.refusal(territory.path(folder), folder.real):
+            matches.diagnostics.append(refusal)
+        elif territory.visible(folder, audience):
+            inside = glob(territory, audience, "**/*.md", folder)
+            found += inside.files
+            matches.diagnostics += inside.diagnostics
+    seen = set()
+    for place in sorted(found, key=lambda place: place.kind == "link"):
+        if place.kind == "link" and not _stays_in_memory(territory, audience, place):
+            message, fix = (
+                "not searched: it leads out of this session's memory",
+                "replace the link with the file",
+            )
+            matches.diagnostics.append(
+                Diagnostic("link-refused", "error", message, territory.path(place), None, fix)
+            )
+        elif place.real not in seen:
+            seen.add(place.real)
+            matches.files.append(place)
+    return matches
+
+
+def memory_file(territory: Territory, audience: Audience, path: str) -> Place:
+    """The place of one memory file, which need not exist yet. Any other path is refused."""
+    name = posixpath.normpath(path.replace("\\", "/"))
+    folded = name.casefold()
+    is_memory = (audience.long_term and folded == LONG_TERM.casefold()) or any(
+        folded.startswith(f"{folder}/") for folder in audience.note_folders
+    )
+    plain = (
+        name.isprintable()
+        and ":" not in paths.parent(name)
+        and ".." not in path.replace("\\", "/").split("/")
+    )
+    if is_memory and plain and folded.endswith(".md"):
+        place = territory.at(name)
+        if not territory.reader.exists(territory.path(place)):
+            place = next(iter(territory.spellings(name)), place)
+        if _stays_in_memory(territory, audience, place):
+            return place
+    areas = [LONG_TERM] * audience.long_term + [f"{folder}/" for folder in audience.note_folders]
+    raise AccessDenied(
+        f"{path!r} is not a Markdown file of this session's memory, which is {' and '.join(areas)}"
+    )
+
+
+def _stays_in_memory(territory: Territory, audience: Audience, place: Place) -> bool:
+    return (
+        bool(territory.private_names(place.real))
+        and territory.visible(place, audience)
+        and not territory.refusal(place.name, place.real)
+    )

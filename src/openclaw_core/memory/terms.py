@@ -1,0 +1,97 @@
+"""Turns text into search terms.
+
+Case and accents are folded, and English words are stemmed. Text without spaces between words gives
+each character and each pair. Joined parts, as in `INC-4471`, also give each adjacent pair, which is
+what makes an exact id outrank its pieces. A term is kept as its 64-bit hash, so no vocabulary grows.
+"""
+
+import struct
+import threading
+import unicodedata
+from itertools import pairwise
+
+import regex
+import Stemmer
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+_RUNS = regex.compile(rf"(?V1)([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{_WORD})*)(?:'[a-z]{{1,2}}\b)?")
+_JOINER = regex.compile(r"[-_./:@]")
+_FOLDS = str.maketrans(
+    dict.fromkeys(map(chr, range(0x300, 0x370)), "") | dict(zip("’‐‑–øłđı", "'---oldi", strict=True))
+)
+_STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being both but by can could did do does
+    doing for from had has have having he her here him his how i if in into is it its just me my of on or our
+    she should so some such than that the their them then there these they this those to too us very was we
+    were what when where which while who whom whose why with would you your""".split()  # noqa: SIM905
+)
+# Past tenses that no stemmer can reach. Notes tell what happened; questions ask in the plain form.
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break
+    brought:bring built:build came:come caught:catch children:child chose:choose chosen:choose drew:draw
+    drawn:draw drove:drive fell:fall felt:feel flew:fly forgot:forget found:find gave:give given:give got:get
+    gone:go grew:grow heard:hear held:hold kept:keep knew:know lost:lose made:make meant:mean met:meet
+    paid:pay people:person ran:run rode:ride said:say sang:sing saw:see seen:see sent:send slept:sleep
+    sold:sell spent:spend spoke:speak stole:steal swam:swim taken:take taught:teach thought:think told:tell
+    took:take went:go woke:wake won:win wore:wear written:write wrote:write""".split()  # noqa: SIM905
+)
+_ID_WEIGHT = 3.0
+_STOP_WEIGHT = 0.0
+_CACHED_CHUNKS = 200_000
+
+
+class Analyzer(dict[str, bytes]):
+    """As a mapping, the packed term hashes of each whitespace-free chunk seen lately."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._lock = threading.Lock()  # A Stemmer is not safe between threads.
+
+    def pack(self, text: str) -> bytes:
+        """The hashes of the terms in `text`, as 64-bit integers."""
+        return b"".join(map(self.__getitem__, text.split()))
+
+    def query(self, text: str) -> dict[int, float]:
+        """Each term's hash and weight. Words such as "the" count only in a query that has no others."""
+        terms = self._terms(text)
+        return {hash(term): weight for term, weight in terms if weight} or {
+            hash(term): 1.0 for term, _ in terms
+        }
+
+    def __missing__(self, chunk: str) -> bytes:
+        hashes = [hash(term) for term, _ in self._terms(chunk)]
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        packed = self[chunk] = struct.pack(f"{len(hashes)}q", *hashes)
+        return packed
+
+    def _terms(self, text: str) -> list[tuple[str, float]]:
+        terms: list[tuple[str, float]] = []
+        for unspaced, joined in _RUNS.findall(fold(text)):
+            if unspaced:
+                terms += [(character, 1.0 if len(unspaced) == 1 else 0.3) for character in unspaced]
+                terms += [(left + right, 1.0) for left, right in pairwise(unspaced)]
+                continue
+            words = [joined] if joined.isalnum() else _JOINER.split(joined)
+            with self._lock:
+                stems = self._stemmer.stemWords([_IRREGULAR.get(word, word) for word in words])
+            terms += [(stem, _weight(word)) for word, stem in zip(words, stems, strict=True)]
+            terms += [(pair, _weight(pair)) for pair in map("-".join, pairwise(words))]
+        return terms
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Composing again restores Hangul syllables and voiced kana.
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS))
+
+
+def _weight(word: str) -> float:
+    if word in _STOP_WORDS:
+        return _STOP_WEIGHT
+    is_id = len(word) > 4 and not word.isdigit() and any(map(str.isdigit, word))
+    return _ID_WEIGHT if is_id else 1.0

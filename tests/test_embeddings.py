@@ -1,0 +1,82 @@
+import pytest
+from support import posix_only, virtual
+
+import openclaw_core as oc
+
+NOTES = {
+    "memory/a.md": "- The car needs new tyres before winter.",
+    "memory/b.md": "- Ana is allergic to peanuts.",
+    "memory/c.md": "- Invoice INC-4471 was paid.",
+}
+
+
+class Letters:
+    """A real, if poor, embedder that keeps count of its work."""
+
+    def __init__(self):
+        self.seen = []
+
+    def __call__(self, texts):
+        self.seen += texts
+        return [[text.count(letter) for letter in "aeinorst"] for text in texts]
+
+
+def test_a_real_model_finds_by_meaning_and_keeps_exact_ids(tmp_path):
+    workspace = virtual(NOTES)
+    memory = workspace.memory("main", oc.LocalEmbedder("Xenova/all-MiniLM-L6-v2", tmp_path))
+    assert workspace.memory("main").search("food intolerance") == []
+    assert [memory.search(query)[0].path for query in ("food intolerance", "vehicle", "INC-4471")] == [
+        "memory/b.md",
+        "memory/a.md",
+        "memory/c.md",
+    ]
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(oc.UsageError, match="no tokenizer"):
+        oc.LocalEmbedder(tmp_path)
+
+
+def test_only_new_passages_are_embedded():
+    embedder, workspace = Letters(), virtual(NOTES)
+    workspace.memory("main", embedder).search("tyres")
+    workspace.memory("main").append("- New entry.")
+    embedder.seen.clear()
+    workspace.memory("main", embedder).search("tyres")
+    assert embedder.seen == ["- New entry.", "tyres"]
+
+
+def test_an_embedder_that_returns_nonsense_is_refused():
+    with pytest.raises(oc.UsageError, match="one vector"):
+        virtual(NOTES).memory("main", lambda texts: [[1.0]]).search("tyres")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"junk" * 999,
+        lambda data: data[:5000],
+        lambda data: data.replace(b"\x00\x00\x00\x00\x00\x00", b"\x01" * 6),
+    ],
+)
+def test_vectors_are_cached_by_name_and_content_and_damage_is_mended(tmp_path, damage):
+    inner, texts, progress = Letters(), [f"secret {n} " + "a" * n for n in range(100)], []
+    expected = oc.CachedEmbedder(inner, "one", tmp_path, lambda *state: progress.append(state))(
+        texts
+    ).tolist()
+    assert oc.CachedEmbedder(inner, "one", tmp_path)(texts).tolist() == expected
+    assert (len(inner.seen), progress) == (100, [(64, 100), (100, 100)])
+    (file,) = tmp_path.iterdir()
+    assert b"secret" not in file.read_bytes()
+    file.write_bytes(damage(file.read_bytes()))
+    assert oc.CachedEmbedder(inner, "one", tmp_path)(texts).tolist() == expected
+    inner.seen.clear()
+    oc.CachedEmbedder(inner, "one", tmp_path)(texts)
+    oc.CachedEmbedder(inner, "two", tmp_path)(texts[:1])
+    assert inner.seen == texts[:1]
+
+
+@posix_only
+def test_the_cache_is_the_owners_alone(tmp_path):
+    oc.CachedEmbedder(Letters(), "one", tmp_path / "vectors")(["a"])
+    assert [path.stat().st_mode & 0o777 for path in sorted(tmp_path.rglob("*"))] == [0o700, 0o600]
