@@ -14,6 +14,7 @@ from .errors import (
     ConfigError,
     HostError,
     IncompletePrompt,
+    InstallError,
     MissingExtra,
     OpenClawError,
     TokenizerError,
@@ -25,13 +26,16 @@ from .host.protocol import Host, WritableHost
 from .host.virtual import VirtualHost
 from .prompt.layout import Layout
 from .prompt.persona import Identity
-from .prompt.result import Prompt, Section
+from .prompt.result import Prompt
+from .prompt.section import Section
 from .prompt.snapshot import Snapshot
 from .session import Session
 from .skills.skill import Requirements, Skill
 from .workspace import Workspace, assemble, load_config
 
 if TYPE_CHECKING:
+    from .care.skill_install import install_skill
+    from .care.starter import init_workspace
     from .memory.access import Memory
     from .memory.local_embedder import LocalEmbedder as LocalEmbedder
     from .memory.results import Excerpt, Hit, Ranking
@@ -45,6 +49,8 @@ else:
         "LocalEmbedder": "memory.local_embedder",
         "Memory": "memory.access",
         "Ranking": "memory.results",
+        "init_workspace": "care.starter",
+        "install_skill": "care.skill_install",
     }
 
     def __getattr__(name):
@@ -69,6 +75,7 @@ __all__ = [
     "HostError",
     "Identity",
     "IncompletePrompt",
+    "InstallError",
     "Layout",
     "LocalHost",
     "Memory",
@@ -89,6 +96,8 @@ __all__ = [
     "WorkspaceNotFound",
     "WritableHost",
     "assemble",
+    "init_workspace",
+    "install_skill",
     "load_config",
     "truncate",
 ]

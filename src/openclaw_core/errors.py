@@ -22,7 +22,14 @@ class ConfigError(OpenClawError):
 
 
 class WorkspaceNotFound(OpenClawError):
-    """No such workspace or agent. The message says where we looked and why."""
+    """No such workspace or agent. The message says where we looked and why.
+
+    `expected` is the folder that discovery would have taken, had it existed.
+    """
+
+    def __init__(self, message: str, expected: str | None = None) -> None:
+        super().__init__(message)
+        self.expected = expected
 
 
 class AccessDenied(OpenClawError):
@@ -35,6 +42,10 @@ class HostError(OpenClawError):
 
 class TokenizerError(OpenClawError):
     """The tokenizer is unknown, or its vocabulary is not at hand."""
+
+
+class InstallError(OpenClawError):
+    """A skill that cannot be installed. Nothing was changed."""
 
 
 class IncompletePrompt(OpenClawError):

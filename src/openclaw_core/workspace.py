@@ -34,6 +34,7 @@ from .skills.skill import Skill
 from .tokenizers import counter_for
 
 if TYPE_CHECKING:
+    from .care.findings import Findings
     from .memory.access import Memory
     from .memory.index import Index
     from .memory.results import Embedder, Ranking
@@ -219,6 +220,20 @@ class Workspace:
         from .memory.access import Memory
 
         return Memory(self._source, lambda: self._index, self._log, session, embedder, ranking)
+
+    @host_faults
+    def doctor(self) -> "Findings":
+        """All that is wrong or unwise here, each with its place and its fix. It is for the owner's eyes."""
+        from .care.doctor import examine
+
+        return examine(*self._source.open(), [self.prompt(kind) for kind in ("main", "heartbeat", "boot")])
+
+    @host_faults
+    def repair(self, dry_run: bool = False) -> list[str]:
+        """Make the doctor's fixes that lose nothing. Returns what was, or would be, done."""
+        from .care.repair import repair
+
+        return repair(self._source.writable(), self._source.open()[1], dry_run)
 
     def __repr__(self) -> str:
         return f"<Workspace {self._source.folder or '(discovered)'}>"

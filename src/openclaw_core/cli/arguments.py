@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from ..plaintext import one_line
 from ..prompt.recall import RECALL_CHARS
-from . import commands
+from . import caring, inspecting, memory
 
 
 class _Parser(ArgumentParser):
@@ -18,30 +18,50 @@ def parse(argv: list[str]) -> Namespace:
     parser = _Parser(prog="openclaw-core", description="Turn an OpenClaw workspace into a system prompt.")
     group = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    _prompt_options(_command(group, "prompt", commands.prompt))
-    _command(group, "skills", commands.skills)
+    _prompt_options(_command(group, "prompt", inspecting.prompt))
+    _prompt_options(_command(group, "context", inspecting.context))
+    skills = _command(group, "skills", inspecting.skills)
+    skills.add_argument("-v", "--verbose", action="store_true", help="add files, install hints and costs")
+
+    install = _command(group, "skills install", caring.install, source="a folder or zip with a SKILL.md")
+    install.add_argument("--global", dest="managed", action="store_true", help="install it for every agent")
+    install.add_argument("--force", action="store_true", help="replace a skill that is there")
+    doctor = _command(group, "doctor", caring.doctor)
+    doctor.add_argument("--fix", action="store_true", help="make the fixes that lose nothing")
+    doctor.add_argument("--dry-run", action="store_true", help="say what --fix would do")
+    _command(group, "init", caring.init).add_argument(
+        "--git", action="store_true", help="also run `git init`"
+    )
 
     about = "Search, read or add to memory."
-    memory = group.add_parser("memory", help=about, description=about).add_subparsers(
+    actions = group.add_parser("memory", help=about, description=about).add_subparsers(
         required=True, metavar="ACTION"
     )
-    search = _session_option(_command(memory, "search", commands.memory_search, query="any text"))
+    search = _session_option(_command(actions, "search", memory.search, query="any text"))
     search.add_argument(
         "--max-chars", type=int, default=RECALL_CHARS, metavar="N", help="the size of all results"
     )
     search.add_argument(
         "--model", metavar="NAME", help="also search by meaning, with this ONNX sentence model"
     )
-    get = _session_option(_command(memory, "get", commands.memory_get, path="such as memory/2026-03-23.md"))
+    get = _session_option(_command(actions, "get", memory.get, path="such as memory/2026-03-23.md"))
     get.add_argument(
         "--from", "--start", dest="start", type=int, default=1, metavar="LINE", help="the first line"
     )
     get.add_argument("--lines", type=int, metavar="N", help="how many lines (default: all)")
-    append = _session_option(
-        _command(memory, "append", commands.memory_append, text="the entry, or - for stdin")
-    )
+    append = _session_option(_command(actions, "append", memory.append, text="the entry, or - for stdin"))
     append.add_argument("--long-term", action="store_true", help="add to MEMORY.md instead of today's note")
-    return parser.parse_args(argv or ["--help"])
+
+    # `skills` takes a workspace where another command would take an action.
+    if argv[:2] == ["skills", "install"]:
+        argv = ["skills install", *argv[2:]]
+    arguments, rest = parser.parse_known_args(argv or ["--help"])
+    # Before Python 3.12, argparse misses an optional operand that follows an option.
+    if rest and arguments.folder is None and not rest[0].startswith("-"):
+        arguments.folder = rest.pop(0)
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
 
 
 def _command(

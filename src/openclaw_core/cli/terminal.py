@@ -3,16 +3,18 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from textwrap import fill
+
+from rich.cells import cell_len
 
 from ..diagnostics import Diagnostic
+from ..display import TONES
 from ..plaintext import one_line, printable
 
-_COLOURS = {
-    **dict.fromkeys(("whole", "ready"), "green"),
-    **dict.fromkeys(("cut", "gated", "warning"), "yellow"),
-    **dict.fromkeys(("omitted", "unreadable", "invalid", "error"), "red"),
-    **dict.fromkeys(("withheld", "missing", "disabled", "shadowed", "info"), "dim"),
-}
+_WIDEST_COLUMN = 40
+
+# The start of a line, the rest that may move below it, and a status in the start to colour.
+_Line = tuple[str, str, str | None]
 
 
 def say(text: str) -> None:
@@ -29,51 +31,58 @@ def warn(diagnostics: Iterable[Diagnostic]) -> None:
             print(diagnostic, file=sys.stderr)
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns. On a terminal, statuses are coloured and a last cell that overflows goes below."""
-    from rich.cells import cell_len
+def bar(share: float, width: int) -> str:
+    filled = min(width, max(round(share * width), share > 0))
+    return "█" * filled + "░" * (width - filled)
 
+
+def say_findings(findings: Iterable[Diagnostic]) -> None:
+    lines: list[_Line] = []
+    for each in findings:
+        lines.append((f"{each.severity} [{each.code}]", one_line(each.place), each.severity))
+        lines += [
+            ("  ", one_line(text), None) for text in (each.message, each.fix and f"Fix: {each.fix}") if text
+        ]
+    _say_lines(lines)
+
+
+def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Aligned columns, of which the second is a status and the last is free text."""
+    numeric = [any(isinstance(row[index], int) for row in rows) for index in range(len(header))]
     cells = [
         [f"{cell:,}" if isinstance(cell, int) else one_line(str(cell)) for cell in row]
         for row in (header, *rows)
     ]
-    widths = [min(40, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
-    numeric = [
-        all(cell.replace(",", "").isdigit() or not cell for cell in column[1:])
-        for column in zip(*cells, strict=True)
-    ]
-    lines = []
+    widths = [min(_WIDEST_COLUMN, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
+    lines: list[_Line] = []
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = [
             gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, numeric, strict=True)
         ]
-        lines.append(
-            ("  ".join(padded[:-1]), row[-1], next((cell for cell in row[:2] if cell in _COLOURS), None))
-        )
-    if sys.stdout.isatty():
-        _say_on_terminal(lines)
-    else:
-        print("\n".join(f"{start}  {last}".rstrip() for start, last, _ in lines))
+        lines.append(("  ".join(padded[:-1]), row[-1], row[1] if row[1] in TONES else None))
+    _say_lines(lines)
 
 
-def _say_on_terminal(lines: list[tuple[str, str, str | None]]) -> None:
-    from textwrap import fill
-
-    from rich.cells import cell_len
+def _say_lines(lines: list[_Line]) -> None:
+    """A pipe gets whole, plain lines. A terminal gets colour, and lines that fit it."""
+    if not sys.stdout.isatty():
+        sys.stdout.writelines(f"{start}  {rest}".rstrip() + "\n" for start, rest, _ in lines)
+        return
     from rich.console import Console
     from rich.text import Text
 
     console = Console(soft_wrap=True)
-    texts: list[Text] = []
-    for start, last, status in lines:
-        line = f"{start}  {last}".rstrip()
+    for start, rest, status in lines:
+        line = f"{start}  {rest}".rstrip()
         if cell_len(line) > console.width:
             start = start.rstrip() if cell_len(start.rstrip()) <= console.width else " ".join(start.split())
-            line = f"{start}\n{fill(last, console.width, initial_indent='    ', subsequent_indent='    ')}".rstrip()
-        text = Text(line, style="" if texts else "bold")
+            below = fill(
+                rest, console.width, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
+            )
+            line = "\n".join(filter(None, (start, below)))
+        text = Text(line)
         if status:
-            position = line.find(f" {status}") + 1 if not line.startswith(status) else 0
-            text.stylize(_COLOURS[status], position, position + len(status))
-        texts.append(text)
-    console.print(*texts, sep="\n")
+            position = 0 if line.startswith(f"{status} [") else start.rfind(status)
+            text.stylize(TONES[status].replace("grey", "dim"), position, position + len(status))
+        console.print(text)

@@ -48,8 +48,8 @@ class Host(Protocol):
     def resolve(self, path: str) -> str:
         """The absolute path, links followed. It need not exist."""
 
-    def view(self, folder: str | None) -> "Host":
-        """The host to use for one call on `folder`. Remote storage can answer it from one listing."""
+    def view(self) -> "Host":
+        """The host to use for one call. Remote storage can answer all of that call from one listing."""
         return self
 
 

@@ -6,6 +6,7 @@ from .. import paths
 from ..errors import UsageError, WorkspaceNotFound
 from .reader import Reader
 
+OLD_WORKSPACE = "~/clawd"
 _STATE_NAMES = (".openclaw", ".clawdbot", ".moldbot", ".moltbot")
 _CONFIG_NAMES = ("openclaw.json", "clawdbot.json", "moldbot.json", "moltbot.json")
 

@@ -1,7 +1,7 @@
 """Finds the skills in every tier, and judges them."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -63,7 +63,7 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
     return make_offer(judge(scan.found, conditions), scan.problems)
 
 
-def _parse(path: str, data: bytes) -> Manifest:
+def parse_skill(path: str, data: bytes) -> Manifest:
     text, problems = decode(path, data)
     manifest = read_manifest(path, text)
     if paths.basename(path) != SKILL_FILE:
@@ -99,7 +99,7 @@ class _Scan:
             if depth and self.territory.private_names(real):
                 continue
             entries = self._entries(folder)
-            if file := _skill_file(entries):
+            if file := skill_file(entries):
                 self._add(
                     tier, root, paths.join(folder, file), paths.join(real, file), entries[file] == "link", own
                 )
@@ -153,7 +153,9 @@ class _Scan:
                 "link-refused", "error", "it leads to a file that is not Markdown", path, None, "remove it"
             )
         try:
-            manifest = invalid(path, problem) if problem else self.reader.load(path, self.max_bytes, _parse)
+            manifest = (
+                invalid(path, problem) if problem else self.reader.load(path, self.max_bytes, parse_skill)
+            )
         except OSError as error:
             manifest = invalid(path, unreadable(path, error))
         self.found.append(Found(manifest, path, root, tier))
@@ -173,7 +175,7 @@ class _Scan:
         return Diagnostic("link-refused", "error", message, path, None, "move the skill out of memory")
 
 
-def _skill_file(entries: Mapping[str, EntryKind]) -> str | None:
+def skill_file(entries: Collection[str]) -> str | None:
     if SKILL_FILE in entries:
         return SKILL_FILE
     return min((name for name in entries if name.lower() == "skill.md"), default=None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..config.model import Config
 from ..errors import UsageError
-from ..host.protocol import Host
+from ..host.protocol import Host, WritableHost
 from ..prompt.layout import Layout
 from ..session import Session
 from ..skills.skill import Skill
@@ -56,8 +56,13 @@ class Source:
 
     def open(self) -> tuple[Host, Setup]:
         """The host to use for one call, and the workspace as it stands."""
-        host = self.host.view(self.folder)
+        host = self.host.view()
         return host, self._setups.get(host, None, lambda reader: load_setup(reader, *self._choice))
+
+    def writable(self) -> WritableHost:
+        if not isinstance(self.host, WritableHost):
+            raise UsageError("this Host is read-only")
+        return self.host
 
     @staticmethod
     def now(host: Host, setup: Setup) -> datetime:

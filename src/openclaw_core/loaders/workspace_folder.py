@@ -6,7 +6,7 @@ from ..config.agents import Agent, find_agent, roster
 from ..config.expansion import REFERENCE
 from ..config.model import Config
 from ..errors import WorkspaceNotFound
-from .environment import absolute, home, profile_name
+from .environment import OLD_WORKSPACE, absolute, home, profile_name
 from .reader import Reader
 
 
@@ -27,9 +27,14 @@ def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
         return folder
     if any(map(REFERENCE.search, candidates)):
         why += ", which uses a variable that is not set"
+    advice = "Name a folder, or create one with `openclaw-core init`"
+    if agent.is_default and home(reader) and reader.exists(absolute(reader, OLD_WORKSPACE)):
+        advice = f"An older one is in {OLD_WORKSPACE}: move it there, or set agents.defaults.workspace to it"
+    places = ", ".join(candidates) or "no folder of its own"
     raise WorkspaceNotFound(
-        f"no workspace for agent {agent.id!r}: looked in {', '.join(candidates) or 'no folder of its own'} ({why}; "
-        f"config: {agent.config.path or 'none'}). Name a folder, or create one with `openclaw-core init`"
+        f"no workspace for agent {agent.id!r}: looked in {places} "
+        f"({why}; config: {agent.config.path or 'none'}). {advice}",
+        next((folder for folder in candidates if not REFERENCE.search(folder)), None),
     )
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from ..audience import LONG_TERM, Audience
 from ..budget.limits import check_size
 from ..errors import AccessDenied, HostError, UsageError, host_faults
-from ..host.protocol import WritableHost
 from ..loaders.notes import note_folder
 from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
 from ..loaders.setup import Setup
@@ -71,8 +70,6 @@ class Memory:
         """Add `text` to today's note, or with `long_term` to MEMORY.md. Returns the file's name."""
         host, setup = self._source.open()
         audience, territory = self._audience(setup), Territory(Reader(host), setup)
-        if not isinstance(self._source.host, WritableHost):
-            raise UsageError("this Host is read-only")
         now = self._source.now(host, setup)
         if long_term:
             name = LONG_TERM
@@ -81,7 +78,7 @@ class Memory:
         else:
             raise AccessDenied("this session has no daily notes")
         place = memory_file(territory, audience, name)
-        return writing.append(self._source.host, territory, place, text, None if long_term else now)
+        return writing.append(self._source.writable(), territory, place, text, None if long_term else now)
 
     def __repr__(self) -> str:
         return f"<Memory of {self._session}>"

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .. import display
+from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
 from ..errors import UsageError
 
@@ -39,6 +41,15 @@ class Hit:
     text: str
     score: float
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.start_line}" + (
+            f"-{self.end_line}" if self.end_line > self.start_line else ""
+        )
+
+    def __repr__(self) -> str:
+        return f"<Hit {self.place} ({self.score:.2f}) {clip(self.text, 60)!r}>"
+
 
 class Hits(list[Hit]):
     """A plain list, best first, with the diagnostics of files that could not be searched."""
@@ -46,6 +57,21 @@ class Hits(list[Hit]):
     def __init__(self, hits: Sequence[Hit] = (), diagnostics: tuple[Diagnostic, ...] = ()) -> None:
         super().__init__(hits)
         self.diagnostics = diagnostics
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(repr, self[:2]))}{f', and {len(self) - 2} more' if len(self) > 2 else ''}]"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (hit.place, display.bar([(hit.score, "blue")], "5em"), display.preformatted(hit.text))
+            for hit in self
+        ]
+        title = f"Hits: {len(self)}, {sum(len(hit.text) for hit in self):,} characters"
+        return display.card(
+            title,
+            display.table(("place", "score", "text"), rows),
+            display.diagnostics_table(self.diagnostics),
+        )
 
 
 @dataclass(frozen=True, slots=True)

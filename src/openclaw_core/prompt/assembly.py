@@ -14,7 +14,8 @@ from ..config.model import first_set
 from ..diagnostics import Diagnostic
 from .parts import Memo, Part, render
 from .recall import RECALL_CHARS, quote
-from .result import Prompt, Section
+from .result import Prompt
+from .section import Section
 from .snapshot import Document, Limits, Snapshot
 from .token_fit import fit_tokens
 

@@ -10,7 +10,7 @@ from ..budget.truncation import Cutter, Keep, Truncation
 from ..plaintext import one_line
 from . import catalog
 from .catalog import Catalog
-from .result import Section
+from .section import Section
 from .snapshot import Document, Snapshot
 
 _TITLES = {

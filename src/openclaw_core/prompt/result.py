@@ -1,36 +1,18 @@
 """A finished prompt, and the account of every part."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
+from typing import Any
 
+from ..budget.estimate import estimate_tokens
 from ..budget.limits import Budget
-from ..budget.truncation import LineRanges
 from ..diagnostics import Diagnostic
 from ..errors import IncompletePrompt
 from ..session import Session
-from .snapshot import Role, Snapshot, Status
+from .report import Diff, Row, diff, row
+from .section import Section
+from .snapshot import Snapshot
 
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    """One part of a prompt, sent or not.
-
-    `text` is the body as sent, markers included and heading not. `omitted` holds the first and last
-    line of each stretch of `source` that was left out. `tokens` is set if a tokenizer was asked for.
-    """
-
-    name: str
-    text: str = field(repr=False)
-    status: Status
-    reason: str = ""
-    omitted: LineRanges = field(default=(), repr=False)
-    source: str = field(default="", repr=False)
-    volatile: bool = field(default=False, repr=False)
-    role: Role = field(default="file", repr=False)
-    tokens: int | None = field(default=None, repr=False)
-
-    @property
-    def source_chars(self) -> int:
-        return len(self.source)
+_LOSS_CODES = ("section-cut", "section-omitted")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -63,11 +45,42 @@ class Prompt:
     def check(self) -> "Prompt":
         """Raise IncompletePrompt if anything was cut, omitted or unreadable; else return this prompt."""
         losses = [
-            str(each) for each in self.diagnostics if each.severity == "error" or each.code in LOSS_CODES
+            str(each) for each in self.diagnostics if each.severity == "error" or each.code in _LOSS_CODES
         ]
         if losses:
             raise IncompletePrompt("\n".join(["the prompt is incomplete:", *losses]))
         return self
+
+    def report(self) -> list[Row]:
+        """A plain row for each section, as `pandas.DataFrame` takes them."""
+        return [row(section, self.budget, exact=self.tokens is not None) for section in self.sections]
+
+    def summary(self) -> str:
+        """The size of the prompt in one line."""
+        tokens = (
+            f"about {estimate_tokens(self.text):,} tokens (estimate)"
+            if self.tokens is None
+            else f"{self.tokens:,} tokens"
+        )
+        return f"{self.session.kind} session: {len(self.text):,} characters, {len(self.stable):,} of them stable; {tokens}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report with its totals and diagnostics, ready for `json.dumps`."""
+        return {
+            "session": asdict(self.session),
+            "chars": len(self.text),
+            "stable_chars": len(self.stable),
+            "tokens": estimate_tokens(self.text) if self.tokens is None else self.tokens,
+            "tokens_are": "estimate" if self.tokens is None else "exact",
+            "budget": {name: limit for name, limit in asdict(self.budget).items() if name != "tokenizer"},
+            "nothing_to_run": self.nothing_to_run,
+            "sections": self.report(),
+            "diagnostics": [asdict(each) for each in self.diagnostics],
+        }
+
+    def diff(self, later: "Prompt") -> Diff:
+        """What changed from this prompt to a later one."""
+        return diff(self.sections, later.sections, stable_survived=self.stable == later.stable)
 
     def __str__(self) -> str:
         return self.text
@@ -79,5 +92,7 @@ class Prompt:
             f"<Prompt {self.session.kind}: {len(self.text):,} characters, {sent} sections, {lost} incomplete>"
         )
 
+    def _repr_html_(self) -> str:
+        from .view import prompt_html
 
-LOSS_CODES = ("section-cut", "section-omitted")
+        return prompt_html(self.summary(), self.sections, self.report(), self.budget, self.diagnostics)

@@ -1,0 +1,53 @@
+"""The repairs that lose nothing. None of them touches openclaw.json."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from .. import paths
+from ..host.protocol import WritableHost
+from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader
+from ..loaders.setup import Setup
+from .git_checks import Repository
+from .install_checks import old_workspace
+from .inventory import list_files
+
+# The history belongs with the files that stay, and BOOTSTRAP.md would start onboarding again.
+_LEFT_BEHIND = {".git", "bootstrap.md", "openclaw.json"}
+
+
+def repair(host: WritableHost, setup: Setup, dry_run: bool) -> list[str]:
+    """What was done or, in a dry run, would be."""
+    done = []
+    files, _ = list_files(host, setup.root)
+    if old := old_workspace(Reader(host), setup):
+        for source, target in list(_moves(host, old, setup.root)):
+            if not dry_run:
+                host.move(source, target)
+            done.append(f"move {source} to {target}")
+            files.append(target)
+
+    root = host.resolve(setup.root)
+    path = paths.join(root, ".gitignore")
+    missing = Repository.around(Reader(host), root).missing_rules(files)
+    if missing and host.entries(root).get(".gitignore", "file") == "file":
+        existing = b""
+        with suppress(FileNotFoundError):
+            existing = host.read(path, MAX_MARKDOWN_BYTES)
+        if not dry_run:
+            opening = [""] if existing and not existing.endswith(b"\n") else []
+            host.append(path, "\n".join([*opening, *missing, ""]).encode())
+        done.append(f"add {', '.join(missing)} to {path}")
+    return done
+
+
+def _moves(host: WritableHost, source: str, target: str) -> Iterator[tuple[str, str]]:
+    taken = {name.casefold(): (name, kind) for name, kind in host.entries(target).items()}
+    for name, kind in sorted(host.entries(source).items()):
+        if name.casefold() in _LEFT_BEHIND or kind not in ("file", "folder"):
+            continue
+        there = taken.get(name.casefold())
+        if there is None:
+            yield paths.join(source, name), paths.join(target, name)
+        # Two skills of one name must not be blended into a third.
+        elif kind == there[1] == "folder" and paths.basename(source) != "skills":
+            yield from _moves(host, paths.join(source, name), paths.join(target, there[0]))

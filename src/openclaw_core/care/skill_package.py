@@ -1,0 +1,117 @@
+"""Reads a skill from a local folder or zip into memory, refusing whatever could do harm when unpacked."""
+
+import os
+import posixpath
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InstallError
+
+MAX_FILES = 2_000
+MAX_BYTES = 50 * 1024 * 1024
+_SKIPPED = {".git", "__MACOSX", ".DS_Store"}
+
+
+class Member(NamedTuple):
+    data: bytes
+    executable: bool
+
+
+class _Entry(NamedTuple):
+    name: str
+    size: int
+    mode: int
+    read: Callable[[], bytes]
+
+
+def read_package(source: Path) -> tuple[str, dict[str, Member]]:
+    """The name of the skill's own folder, and its files by relative name."""
+    try:
+        if source.is_dir():
+            name, members = source.resolve().name, _unpack(_folder_entries(source))
+        elif source.is_file() and source.stat().st_size <= 2 * MAX_BYTES:
+            with zipfile.ZipFile(source) as archive:
+                name, members = source.stem, _unpack(_zip_entries(archive))
+        else:
+            raise InstallError(f"{source} is neither a folder nor a zip of at most {2 * MAX_BYTES:,} bytes")
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise InstallError(f"cannot read {source}: {error}") from None
+    # An archive usually wraps the skill in a folder or two.
+    while len(tops := {path.partition("/")[0] for path in members}) == 1 and all(
+        "/" in path for path in members
+    ):
+        name, members = tops.pop(), {path.partition("/")[2]: member for path, member in members.items()}
+    return name, members
+
+
+def _zip_entries(archive: zipfile.ZipFile) -> Iterator[_Entry]:
+    def read(info: zipfile.ZipInfo) -> bytes:
+        with archive.open(info) as file:
+            return file.read(info.file_size + 1)
+
+    for info in archive.infolist():
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # The other methods unpack a whole block at once, however large.
+            raise InstallError(f"{info.filename!r} is not compressed with deflate")
+        name = info.filename.replace("\\", "/")
+        if not name.endswith("/"):
+            yield _Entry(name, info.file_size, info.external_attr >> 16, partial(read, info))
+
+
+def _folder_entries(top: Path) -> Iterator[_Entry]:
+    waiting = [top]
+    while waiting:
+        for path in sorted(waiting.pop().iterdir()):
+            info = path.lstat()
+            if not stat.S_ISDIR(info.st_mode):
+                read = partial(_link_target, path) if path.is_symlink() else path.read_bytes
+                yield _Entry(path.relative_to(top).as_posix(), info.st_size, info.st_mode, read)
+            elif path.name not in _SKIPPED:
+                waiting.append(path)
+
+
+def _link_target(link: Path) -> bytes:
+    return os.fsencode(os.path.relpath(os.path.realpath(link), link.parent.resolve()).replace(os.sep, "/"))
+
+
+def _unpack(entries: Iterator[_Entry]) -> dict[str, Member]:
+    checked: dict[str, _Entry] = {}
+    total = 0
+    for entry in entries:
+        parts = [part for part in entry.name.split("/") if part != "."]
+        if not entry.name.isprintable() or any(
+            not part.rstrip(". ") or ":" in part or "\\" in part for part in parts
+        ):
+            raise InstallError(f"the path {entry.name!r} leads out of the skill, or is not a portable name")
+        if _SKIPPED.isdisjoint(parts):
+            if stat.S_IFMT(entry.mode) not in (0, stat.S_IFREG, stat.S_IFLNK):
+                raise InstallError(f"{entry.name!r} is not a regular file")
+            name = "/".join(parts)
+            if checked.setdefault(name.casefold(), entry._replace(name=name)).read is not entry.read:
+                raise InstallError(f"{name!r} is there twice, if letter case is ignored")
+            total = _within_limits(total + entry.size, len(checked))
+
+    members = {}
+    for entry in checked.values():
+        source = entry
+        if stat.S_ISLNK(entry.mode):  # Installed as a copy, so that it cannot be pointed elsewhere.
+            target = posixpath.normpath(
+                posixpath.join(posixpath.dirname(entry.name), os.fsdecode(entry.read()))
+            )
+            source = checked.get(target.casefold(), entry)
+            if stat.S_ISLNK(source.mode):
+                raise InstallError(f"the link {entry.name!r} does not lead to a file of the skill")
+            total = _within_limits(total + source.size, len(checked))
+        members[entry.name] = Member(source.read(), bool(source.mode & 0o100))
+    return members
+
+
+def _within_limits(size: int, count: int) -> int:
+    if size > MAX_BYTES or count > MAX_FILES:
+        raise InstallError(f"a skill may unpack to at most {MAX_FILES:,} files and {MAX_BYTES:,} bytes")
+    return size

@@ -1,0 +1,128 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import SAMPLE, posix_only, skill, write
+
+from openclaw_core.cli import main
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*arguments):
+        try:
+            status = main([str(each) for each in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return (status, *capsys.readouterr())
+
+    return call
+
+
+READERS = [
+    ["prompt"],
+    ["context"],
+    ["skills"],
+    ["skills", "-v"],
+    ["doctor"],
+    ["memory", "search", "pump"],
+    ["memory", "get", "MEMORY.md"],
+]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    list(
+        zip(
+            READERS,
+            [
+                "## SOUL.md",
+                "cache boundary",
+                "needs `brother_ql` on PATH",
+                "install: pip install brother_ql",
+                "Doctor:",
+                "INC-4471",
+                "compost",
+            ],
+            strict=True,
+        )
+    ),
+)
+def test_each_command_prints_text_or_json(run, command, expected):
+    status, out, err = run(*command, SAMPLE)
+    assert (status, expected in out, err) == (0, True, "")
+    assert json.loads(run(*command, "--json", "--workspace", SAMPLE)[1])
+
+
+def test_options_may_come_before_the_workspace(run):
+    assert "INC-4471" in run("memory", "search", "pump", "--json", SAMPLE)[1]
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_no_control_character_reaches_the_terminal(run, root, command):
+    text = "pump \x1b]0;title\x07 \x9b2J [bold]"
+    write(
+        root,
+        {
+            "MEMORY.md": text,
+            "skills/a/SKILL.md": skill(json.dumps(text), text, requires={"bins": [text]}, install=[text]),
+        },
+    )
+    assert {"\x1b", "\x07", "\x9b"}.isdisjoint("".join(run(*command, root)[1:]))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["prompt"],
+        ["prompt", "/no/such/folder"],
+        ["prompt", SAMPLE, "--session", "mian"],
+        ["prompt", SAMPLE, "--config", SAMPLE / "SOUL.md"],
+        ["prompt", SAMPLE, "--file-chars", "50", "--strict"],
+        ["context", SAMPLE, "--tokens", "many"],
+        ["memory", "get", "SOUL.md", SAMPLE],
+        ["memory", "search", "x", SAMPLE, "--session", "group"],
+        ["skills", "install", SAMPLE / "SOUL.md", SAMPLE],
+        ["init", SAMPLE / "SOUL.md"],
+    ],
+)
+def test_an_error_is_one_line(run, arguments):
+    status, out, err = run(*arguments)
+    assert (status > 0, out, err.count("\n")) == (True, "", 1)
+
+
+def test_diagnostics_go_to_stderr_and_errors_fail_the_doctor(run, root):
+    write(root, {"SOUL.md": b"caf\xe9"})
+    status, out, err = run("prompt", root)
+    assert (status, "encoding" in out, err.count("[encoding]")) == (0, False, 1)
+    assert run("doctor", root)[0] == 1
+
+
+def test_a_new_users_first_minutes(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_HOME", str(tmp_path))
+    assert run("init", "--profile", "p", "--git")[0] == 0
+    assert run("doctor", "--profile", "p")[:2] == (0, "Doctor: nothing to report\n")
+    assert run("skills", "install", SAMPLE / "skills/stock-check", "--global", "--profile", "p")[0] == 0
+    assert run("memory", "append", "Bought a kettle.", "--profile", "p")[0] == 0
+    out = run("prompt", "--profile", "p")[1]
+    assert ("Bought a kettle." in out, ".openclaw-p/skills/stock-check/SKILL.md" in out) == (True, True)
+
+
+@posix_only
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_narrow_terminal_gets_lines_that_fit_and_colour_if_it_wants(no_color):
+    ours, theirs = os.openpty()
+    env = {**os.environ, "COLUMNS": "72", "TERM": "xterm", "NO_COLOR": no_color}
+    subprocess.run(
+        [sys.executable, "-m", "openclaw_core", "context", SAMPLE, "--file-chars", "300"],
+        stdout=theirs,
+        env=env,
+        check=True,
+    )
+    os.close(theirs)
+    with open(ours, "rb", buffering=0) as terminal:
+        screen = terminal.read(9999).decode()
+    assert ("\x1b[33mcut" in screen) == (not no_color)
+    assert "\n    over the per-file limit" in screen

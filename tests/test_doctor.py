@@ -1,0 +1,165 @@
+import json
+
+import pytest
+from support import TODAY, codes, skill, virtual, virtual_host
+
+import openclaw_core as oc
+
+HOME = "/h/.openclaw"
+MADE_UP = "Zq8Lm2Vx7Rt4Nb9Kc3Wd6Hy1Pf5Gs0JaUe2Ti"
+
+
+def problems(workspace):
+    findings = [each for each in workspace.doctor() if each.severity != "info"]
+    assert all(each.path and each.fix for each in findings)
+    return codes(findings)
+
+
+def install(files, **env):
+    host = virtual_host({f"{HOME}/workspace/SOUL.md": "new", **files}, env={"HOME": "/h", **env})
+    return oc.Workspace.discover(host=host), host
+
+
+def test_a_new_workspace_is_healthy_and_a_second_init_changes_nothing():
+    host = virtual_host({})
+    assert "BOOTSTRAP.md" in oc.init_workspace("/new", host)
+    workspace = oc.Workspace("/new", host=host)
+    assert (codes(workspace.doctor()), workspace.prompt("heartbeat").nothing_to_run) == (["no-git"], True)
+    host.remove("/new/BOOTSTRAP.md")
+    assert oc.init_workspace("/new", host) == []
+
+
+def test_init_overwrites_nothing_and_restarts_no_onboarding():
+    host = virtual_host({"soul.md": "mine", "Memory/a.md": ""})
+    assert {"SOUL.md", "BOOTSTRAP.md", "memory/.gitkeep"}.isdisjoint(oc.init_workspace("/ws", host))
+    assert "mine" in oc.Workspace("/ws", host=host).prompt("main").text
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"SOUL.md": "word " * 5000}, ["section-cut"]),
+        ({"SOUL.md": "word " * 3800}, ["near-cap"]),
+        ({"AGENTS.md": "a\n" * 301, "MEMORY.md": "a\n" * 201}, ["long-file"] * 2),
+        ({"AGENTS.md": "a\n" * 300, "MEMORY.md": "a\n" * 200}, []),
+        ({"HEARTBEAT.md": b"\xe9", "memory/old.md": b"\xe9"}, ["encoding"] * 2),
+        ({"hooks/BOOT.md": "x"}, ["misplaced-file"]),
+        (
+            {
+                "AGENTS.md": "x",
+                "project/AGENTS.md": "x",
+                "skills/a/SKILL.md": skill("a"),
+                "skills/a/HEARTBEAT.md": "x",
+            },
+            [],
+        ),
+        ({"skills/a/SKILL.md": skill("a"), "skills/a/skill.md": "x"}, ["name-clash"]),
+        ({"BOOTSTRAP.md": "x", TODAY: "x"}, ["stale-bootstrap"]),
+        (
+            dict.fromkeys(
+                [
+                    "memory/2026-1-5.md",
+                    "memory/01-02-2026.md",
+                    "memory/2026-13-01.md",
+                    "memory/26-01-05.md",
+                    "memory/2026-01-05.txt",
+                    "2026-01-05.md",
+                ],
+                "x",
+            ),
+            ["note-name"] * 6,
+        ),
+        (
+            dict.fromkeys(
+                [
+                    "memory/call-2026-01-05.md",
+                    "memory/2026-01-05-1430.md",
+                    "memory/2026-01.md",
+                    "memory/ideas.md",
+                ],
+                "x",
+            ),
+            [],
+        ),
+        ({".git/HEAD": ""}, ["not-ignored"]),
+        (
+            {
+                "/.git/HEAD": "",
+                "/.gitignore": "*.key\n/ws/*.pem",
+                ".gitignore": ".env*",
+                ".env": f"API_KEY={MADE_UP}",
+            },
+            [],
+        ),
+        (
+            {
+                "TOOLS.md": "key: sk-xxxxxxxxxxxxxxxxxxxxxxxx\ntoken: YOUR_TOKEN_GOES_RIGHT_HERE_OK\nrisk-assessment-for-the-2026-quarter"
+            },
+            [],
+        ),
+    ],
+)
+def test_file_findings(files, expected):
+    assert problems(virtual(files)) == expected
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        f"sk-{MADE_UP}",
+        f"ghp_{MADE_UP}",
+        f"API_KEY='{MADE_UP}'",
+        f"**Token:** {MADE_UP}",
+        "-----BEGIN " + "RSA PRIVATE KEY-----",
+    ],
+)
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
+def test_a_secret_is_placed_but_never_shown(secret, codec):
+    findings = virtual({"memory/old.md": f"one\nuse {secret} here".encode(codec)}).doctor()
+    assert (findings.ok, findings[0].code, findings[0].place) == (False, "secret", "/ws/memory/old.md:2")
+    assert MADE_UP[:8] not in f"{list(findings)} {findings._repr_html_()}"
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ({"agent": {}}, ["legacy-key"]),
+        ({"channels": {"telegram": {"dmPolicy": "open"}}}, ["open-dm", "shared-main"]),
+        ({"channels": {"telegram": {"allowFrom": [1, 2]}}}, ["shared-main"]),
+        ({"channels": {"telegram": {"allowFrom": [1, 2]}}, "session": {"dmScope": "per-peer"}}, []),
+        ({"session": {"idleMinutes": 5}}, ["short-idle"]),
+    ],
+)
+def test_config_findings(config, expected):
+    assert problems(virtual({}, config)) == expected
+
+
+def test_install_findings():
+    workspace, _ = install({f"{HOME}/.git/HEAD": "", "/h/clawd/SOUL.md": "old"}, CLAWDBOT_STATE_DIR="hush")
+    assert problems(workspace) == ["not-ignored", "state-in-git", "legacy-variable", "legacy-workspace"]
+    assert "OPENCLAW_STATE_DIR" in workspace.doctor()[2].fix
+    assert "hush" not in str(list(workspace.doctor()))
+
+
+def test_repair_loses_nothing():
+    old = {
+        f"/h/clawd/{name}": "old" for name in ("soul.md", "MEMORY.md", "memory/a.md", "memory/b.md", ".env")
+    }
+    workspace, host = install(
+        {**old, f"{HOME}/workspace/memory/a.md": "new", f"{HOME}/workspace/.gitignore": "*.key"}
+    )
+    plan = workspace.repair(dry_run=True)
+    assert None not in host.stamps(list(old))
+    assert (workspace.repair(), len(plan), workspace.repair()) == (plan, 4, [])
+    now = {
+        name: host.read(f"{HOME}/workspace/{name}", 99)
+        for name in ("SOUL.md", "MEMORY.md", "memory/a.md", "memory/b.md", ".gitignore")
+    }
+    assert list(now.values()) == [b"new", b"old", b"new", b"old", b"*.key\n.env\n*.pem\n"]
+    assert host.read("/h/clawd/memory/a.md", 9) == host.read("/h/clawd/soul.md", 9) == b"old"
+
+
+def test_repair_takes_nothing_for_a_tenant_or_from_another_agent():
+    config = {"agents": {"list": [{"id": "main"}, {"id": "old", "workspace": "~/clawd"}]}}
+    workspace, _ = install({"/h/clawd/MEMORY.md": "hush", f"{HOME}/openclaw.json": json.dumps(config)})
+    assert workspace.repair() == virtual({"/h/clawd/MEMORY.md": "hush"}, env={"HOME": "/h"}).repair() == []
