@@ -2,6 +2,17 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from model_server import ModelServer, serving
+
+# Nothing in a test may report to a vendor.
+os.environ |= {
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "LANGSMITH_TRACING": "false",
+    "LANGCHAIN_TRACING_V2": "false",
+    "OTEL_SDK_DISABLED": "true",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -26,3 +37,31 @@ def root(tmp_path):
     """An empty workspace folder on disk."""
     (tmp_path / "ws").mkdir()
     return tmp_path / "ws"
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A scripted model, which every SDK finds through its usual variables."""
+    with serving(ModelServer()) as server:
+        for vendor, url in (("OPENAI", f"{server.url}/v1"), ("ANTHROPIC", server.url)):
+            monkeypatch.setenv(f"{vendor}_BASE_URL", url)
+            monkeypatch.setenv(f"{vendor}_API_KEY", "none")
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    """The storage options of an S3 server on loopback, which has a bucket named `bucket`."""
+    import s3fs
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    options = {
+        "endpoint_url": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+        "key": "none",
+        "secret": "none",
+    }
+    s3fs.S3FileSystem(**options).mkdir("bucket")
+    yield options
+    server.stop()

@@ -1,7 +1,9 @@
 """One suite for every Host, then what is particular to the local one."""
 
 import errno
+import io
 import os
+import time
 from datetime import datetime
 
 import pytest
@@ -12,12 +14,22 @@ import openclaw_core as oc
 FILES = {"a.md": "one", "sub/b.md": b"\xff\x00"}
 
 
-@pytest.fixture(params=["local", "virtual"])
+@pytest.fixture(params=["local", "virtual", "s3", "memory", "file"])
 def place(request, root):
     options = {"env": {"Name": "value"}, "clock": clock, "platform": "linux"}
     if request.param == "local":
         return oc.LocalHost(**options), write(root, FILES).resolve().as_posix()
-    return oc.VirtualHost({f"/ws/{name}": data for name, data in FILES.items()}, **options), "/ws"
+    if request.param == "virtual":
+        return oc.VirtualHost({f"/ws/{name}": data for name, data in FILES.items()}, **options), "/ws"
+    if request.param == "file":
+        for path in write(root, FILES).rglob("*.md"):
+            os.utime(path, (9, 9))
+        return oc.FsspecHost(root.parent.as_uri(), **options), "/ws"
+    storage = request.getfixturevalue("s3") if request.param == "s3" else {}
+    host = oc.FsspecHost(f"{request.param}://bucket/{root.parent.name}", **options, **storage)
+    for name, data in FILES.items():
+        host.create(f"/ws/{name}", data.encode() if isinstance(data, str) else data)
+    return host, "/ws"
 
 
 def test_reads_bytes_and_lists_folders(place):
@@ -42,10 +54,10 @@ def test_refusals_are_os_errors(place):
     assert refusal.value.errno == errno.EFBIG
 
 
-def test_stamps_change_with_content_and_only_then(place):
+def test_stamps_change_with_content_and_only_then(place, request):
     host, top = place
     paths = [f"{top}/a.md", f"{top}/sub", f"{top}/sub/new.md", f"{top}/a.md/below"]
-    settle()
+    time.sleep(2.1) if "memory" in request.node.name else settle()  # It has only times, which may be coarse.
     before = host.stamps(paths)
     assert host.stamps(paths) == before
     assert [stamp is None for stamp in before] == [False, False, True, True]
@@ -79,9 +91,15 @@ def test_creates_moves_and_removes(place):
     assert set(host.entries(top)) == {"a.md", "sub"}
 
 
-def test_appends_under_a_lock(place):
+def test_appends_under_a_lock_or_offers_neither(place):
     host, top = place
-    with host.lock(f"{top}/locks/one"):
+    try:
+        lock = host.lock(f"{top}/locks/one")
+    except io.UnsupportedOperation:
+        with pytest.raises(io.UnsupportedOperation):
+            host.append(f"{top}/a.md", b"+")
+        return
+    with lock:
         host.append(f"{top}/a.md", b"+")
         host.append(f"{top}/new/c.md", b"first")
     assert (host.read(f"{top}/a.md", 9), host.read(f"{top}/new/c.md", 9)) == (b"one+", b"first")

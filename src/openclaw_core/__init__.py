@@ -36,19 +36,23 @@ from .workspace import Workspace, assemble, load_config
 if TYPE_CHECKING:
     from .care.skill_install import install_skill
     from .care.starter import init_workspace
+    from .host.remote import FsspecHost as FsspecHost
     from .memory.access import Memory
     from .memory.local_embedder import LocalEmbedder as LocalEmbedder
     from .memory.results import Excerpt, Hit, Ranking
     from .memory.vector_cache import CachedEmbedder
+    from .tools.tool import Tool
 else:
     # Imported on first use, so that a plain prompt does not pay for them.
     _LAZY = {
         "CachedEmbedder": "memory.vector_cache",
         "Excerpt": "memory.results",
+        "FsspecHost": "host.remote",
         "Hit": "memory.results",
         "LocalEmbedder": "memory.local_embedder",
         "Memory": "memory.access",
         "Ranking": "memory.results",
+        "Tool": "tools.tool",
         "init_workspace": "care.starter",
         "install_skill": "care.skill_install",
     }
@@ -89,6 +93,7 @@ __all__ = [
     "Skill",
     "Snapshot",
     "TokenizerError",
+    "Tool",
     "Truncation",
     "UsageError",
     "VirtualHost",

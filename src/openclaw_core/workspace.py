@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .memory.access import Memory
     from .memory.index import Index
     from .memory.results import Embedder, Ranking
+    from .tools.tool import Tool
 
 _NO_BUDGET = Budget()
 
@@ -220,6 +221,26 @@ class Workspace:
         from .memory.access import Memory
 
         return Memory(self._source, lambda: self._index, self._log, session, embedder, ranking)
+
+    def tools(
+        self, session: Session | str, *, write: bool = True, embedder: "Embedder | None" = None
+    ) -> list["Tool"]:
+        """The tools that this session may use, bound to it. Without `write`, none changes anything."""
+        from .tools.toolbox import Toolbox
+
+        settled, layout = self.session(session), self._source.layout
+        audience, skills = layout.audience(settled), layout.slot("skills")
+        toolbox = Toolbox(
+            lambda: self.snapshot(session),
+            lambda: self.memory(session, embedder),
+            lambda listings, query: self._index.rank_skills(listings, query),
+            self.read_skill,
+        )
+        return toolbox.tools(
+            memory=audience.has_memory,
+            write=write and bool(audience.note_folders) and hasattr(self._source.host, "append"),
+            skills=skills is not None and settled.kind in skills.sessions,
+        )
 
     @host_faults
     def doctor(self) -> "Findings":

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from ..plaintext import one_line
 from ..prompt.recall import RECALL_CHARS
-from . import caring, inspecting, memory
+from . import caring, inspecting, memory, serving
 
 
 class _Parser(ArgumentParser):
@@ -18,8 +18,9 @@ def parse(argv: list[str]) -> Namespace:
     parser = _Parser(prog="openclaw-core", description="Turn an OpenClaw workspace into a system prompt.")
     group = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    _prompt_options(_command(group, "prompt", inspecting.prompt))
-    _prompt_options(_command(group, "context", inspecting.context))
+    for name, run in (("prompt", inspecting.prompt), ("context", inspecting.context)):
+        command = _prompt_options(_command(group, name, run))
+        command.add_argument("--strict", action="store_true", help="fail if anything is cut or unreadable")
     skills = _command(group, "skills", inspecting.skills)
     skills.add_argument("-v", "--verbose", action="store_true", help="add files, install hints and costs")
 
@@ -51,6 +52,9 @@ def parse(argv: list[str]) -> Namespace:
     get.add_argument("--lines", type=int, metavar="N", help="how many lines (default: all)")
     append = _session_option(_command(actions, "append", memory.append, text="the entry, or - for stdin"))
     append.add_argument("--long-term", action="store_true", help="add to MEMORY.md instead of today's note")
+
+    mcp = _prompt_options(_command(group, "mcp", serving.mcp))
+    mcp.add_argument("--write", action="store_true", help="let the client add to memory")
 
     # `skills` takes a workspace where another command would take an action.
     if argv[:2] == ["skills", "install"]:
@@ -86,7 +90,7 @@ def _session_option(parser: ArgumentParser) -> ArgumentParser:
     return parser
 
 
-def _prompt_options(parser: ArgumentParser) -> None:
+def _prompt_options(parser: ArgumentParser) -> ArgumentParser:
     _session_option(parser)
     parser.add_argument("--tokens", type=int, metavar="N", help="limit the whole prompt to N tokens")
     parser.add_argument(
@@ -94,6 +98,4 @@ def _prompt_options(parser: ArgumentParser) -> None:
     )
     for limit, what in (("file", "each file"), ("total", "all files"), ("skills", "the skill catalog")):
         parser.add_argument(f"--{limit}-chars", type=int, metavar="N", help=f"limit {what} to N characters")
-    parser.add_argument(
-        "--strict", action="store_true", help="fail if anything is cut, omitted or unreadable"
-    )
+    return parser

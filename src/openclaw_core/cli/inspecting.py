@@ -3,14 +3,13 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ..budget.limits import Budget
 from ..budget.splitting import clip
 from ..display import tally
 from ..plaintext import one_line
 from ..prompt.report import usage
 from ..prompt.result import Prompt
 from ..skills.skill import TIERS, Skill
-from .opening import open_workspace
+from .opening import budget_from, open_workspace
 from .terminal import bar, say, say_json, say_table, warn
 
 
@@ -78,14 +77,7 @@ def _details(skill: Skill, cost: int) -> list[str]:
 
 
 def _build(arguments: Namespace) -> Prompt:
-    budget = Budget(
-        arguments.file_chars,
-        arguments.total_chars,
-        arguments.skills_chars,
-        arguments.tokens,
-        arguments.tokenizer,
-    )
-    built = open_workspace(arguments).prompt(arguments.session, budget)
+    built = open_workspace(arguments).prompt(arguments.session, budget_from(arguments))
     if arguments.strict:
         built.check()
     warn(built.diagnostics)

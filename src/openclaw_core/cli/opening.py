@@ -1,7 +1,8 @@
-"""From the options that every command has to a Workspace."""
+"""From the options that commands share to a Workspace and a Budget."""
 
 from argparse import Namespace
 
+from ..budget.limits import Budget
 from ..workspace import Workspace
 
 
@@ -9,3 +10,13 @@ def open_workspace(arguments: Namespace) -> Workspace:
     choice = {"config": arguments.config, "agent": arguments.agent, "profile": arguments.profile}
     folder = arguments.workspace or arguments.folder
     return Workspace.discover(**choice) if folder is None else Workspace(folder, **choice)
+
+
+def budget_from(arguments: Namespace) -> Budget:
+    return Budget(
+        arguments.file_chars,
+        arguments.total_chars,
+        arguments.skills_chars,
+        arguments.tokens,
+        arguments.tokenizer,
+    )

@@ -5,7 +5,7 @@ import os
 import stat
 from contextlib import suppress
 
-from .protocol import not_regular
+from .protocol import not_regular, os_error
 
 _ALWAYS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -50,7 +50,7 @@ def move(source: str, target: str) -> None:
     import shutil
 
     if os.path.lexists(target):
-        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+        raise os_error(errno.EEXIST, target)
     _make_folder(os.path.dirname(target), 0o777)
     shutil.move(source, target)
     _sync(os.path.dirname(target))

@@ -133,10 +133,10 @@ class LocalHost(Machine, WritableHost):
     def remove(self, path: str) -> None:
         disk.remove(path)
 
-    def lock(self, path: str) -> AbstractContextManager[object]:
+    def lock(self, path: str, mode: int = 0o666) -> AbstractContextManager[object]:
         from filelock import FileLock
 
-        return FileLock(path, timeout=60)
+        return FileLock(path, timeout=60, mode=mode & 0o644)
 
 
 def _kind(entry: os.DirEntry[str]) -> EntryKind:

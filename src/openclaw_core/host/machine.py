@@ -1,6 +1,6 @@
 """The part of a Host that is not storage: platform, clock and environment."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 
 from ..errors import UsageError
@@ -46,3 +46,20 @@ class Machine:
         endings = tuple(filter(None, (self.getenv("PATHEXT") or ".COM;.EXE;.BAT;.CMD").lower().split(";")))
         name = name.lower()
         return [name] if name.endswith(endings) else [name + ending for ending in endings]
+
+
+class ListedMachine(Machine):
+    """A machine that is only described: its programs are a list of names."""
+
+    def __init__(
+        self, env: Mapping[str, str] | None, bins: Iterable[str], platform: str, clock: Clock | None
+    ) -> None:
+        super().__init__({} if env is None else env, platform, clock)
+        self._bins = {self._fold(name) for name in bins}
+
+    def programs(self, names: Collection[str]) -> dict[str, str]:
+        return {
+            name: f"/bin/{name}"
+            for name in names
+            if not self._bins.isdisjoint([self._fold(name), *self._program_files(name)])
+        }

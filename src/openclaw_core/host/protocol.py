@@ -5,6 +5,7 @@ Diagnostic. A fault of the storage as a whole is a `HostError`, and reaches the 
 """
 
 import errno
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
@@ -75,11 +76,15 @@ class WritableHost(Host, Protocol):
     def remove(self, path: str) -> None:
         """Delete a file, or a folder with all that is in it."""
 
-    def lock(self, path: str) -> AbstractContextManager[object]:
+    def lock(self, path: str, mode: int = 0o666) -> AbstractContextManager[object]:
         """Exclude every other holder of the lock at `path`.
 
         Storage that cannot do so raises `io.UnsupportedOperation`.
         """
+
+
+def os_error(code: int, path: str) -> OSError:
+    return OSError(code, os.strerror(code), path)
 
 
 def too_large(path: str, limit: int) -> OSError:

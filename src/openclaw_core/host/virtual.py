@@ -4,15 +4,15 @@ import errno
 import os
 import posixpath
 import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 
 from .. import paths
-from .machine import Machine
-from .protocol import Clock, EntryKind, WritableHost, not_regular, too_large
+from .machine import ListedMachine
+from .protocol import Clock, EntryKind, WritableHost, not_regular, os_error, too_large
 
 
-class VirtualHost(Machine, WritableHost):
+class VirtualHost(ListedMachine, WritableHost):
     """Files from a mapping of path to content, which is copied. Relative paths start at `/`."""
 
     def __init__(
@@ -23,21 +23,13 @@ class VirtualHost(Machine, WritableHost):
         platform: str = "linux",
         clock: Clock | None = None,
     ) -> None:
-        super().__init__({} if env is None else env, platform, clock)
-        self._bins = {self._fold(name) for name in bins}
+        super().__init__(env, bins, platform, clock)
         # A node is a file's bytes or a folder's entries, which also serve as its stamp.
         self._nodes: dict[str, bytes | dict[str, EntryKind]] = {"/": {}}
         self._guard = threading.RLock()
         self._writers = threading.RLock()
         for path, content in files.items():
             self.replace(os.fspath(path), content.encode() if isinstance(content, str) else content)
-
-    def programs(self, names: Collection[str]) -> dict[str, str]:
-        return {
-            name: f"/bin/{name}"
-            for name in names
-            if not self._bins.isdisjoint([self._fold(name), *self._program_files(name)])
-        }
 
     def resolve(self, path: str) -> str:
         if self._platform == "win32":
@@ -54,7 +46,7 @@ class VirtualHost(Machine, WritableHost):
         with self._guard:
             node = self._node(folder)
             if isinstance(node, bytes):
-                raise _error(errno.ENOTDIR, folder)
+                raise os_error(errno.ENOTDIR, folder)
             return dict(node)
 
     def read(self, path: str, limit: int) -> bytes:
@@ -66,7 +58,7 @@ class VirtualHost(Machine, WritableHost):
     def create(self, path: str, data: bytes, mode: int = 0o666) -> None:
         with self._guard:
             if self._key(path) in self._nodes:
-                raise _error(errno.EEXIST, path)
+                raise os_error(errno.EEXIST, path)
             self._put(self.resolve(path), data)
 
     def append(self, path: str, data: bytes) -> None:
@@ -80,14 +72,14 @@ class VirtualHost(Machine, WritableHost):
     def replace(self, path: str, data: bytes, mode: int = 0o666) -> None:
         with self._guard:
             if isinstance(self._nodes.get(self._key(path)), dict):
-                raise _error(errno.EISDIR, path)
+                raise os_error(errno.EISDIR, path)
             self._put(self.resolve(path), data)
 
     def move(self, source: str, target: str) -> None:
         with self._guard:
             node = self._node(source)
             if self._key(target) in self._nodes:
-                raise _error(errno.EEXIST, target)
+                raise os_error(errno.EEXIST, target)
             self._put(self.resolve(target), node if isinstance(node, bytes) else {})
             for name in [] if isinstance(node, bytes) else list(node):
                 self.move(paths.join(source, name), paths.join(target, name))
@@ -105,7 +97,7 @@ class VirtualHost(Machine, WritableHost):
             }
             del self._nodes[key]
 
-    def lock(self, path: str) -> AbstractContextManager[object]:
+    def lock(self, path: str, mode: int = 0o666) -> AbstractContextManager[object]:
         return self._writers
 
     def _key(self, path: str) -> str:
@@ -114,7 +106,7 @@ class VirtualHost(Machine, WritableHost):
     def _node(self, path: str) -> bytes | dict[str, EntryKind]:
         node = self._nodes.get(self._key(path))
         if node is None:
-            raise _error(errno.ENOENT, path)
+            raise os_error(errno.ENOENT, path)
         return node
 
     def _file(self, path: str) -> bytes:
@@ -130,10 +122,6 @@ class VirtualHost(Machine, WritableHost):
                 self._put(folder, {})
             siblings = self._nodes[self._fold(folder)]
             if isinstance(siblings, bytes):
-                raise _error(errno.ENOTDIR, folder)
+                raise os_error(errno.ENOTDIR, folder)
             siblings[paths.basename(path)] = "file" if isinstance(node, bytes) else "folder"
         self._nodes[self._fold(path)] = node
-
-
-def _error(code: int, path: str) -> OSError:
-    return OSError(code, os.strerror(code), path)

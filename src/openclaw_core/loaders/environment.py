@@ -21,7 +21,8 @@ def home(reader: Reader) -> str | None:
 
 def absolute(reader: Reader, path: str, folder: str | None = None) -> str:
     """`path` with `~` expanded, taken from `folder` or else from the current one. Links in it stay."""
-    path = path.strip() if path.strip().startswith("~") else path
+    if "://" in path:
+        return reader.host.resolve(path)  # A URL, which only its host can read.
     if reader.host.platform == "win32":
         path = path.replace("\\", "/")
     if path == "~" or path.startswith("~/"):

@@ -14,6 +14,8 @@ from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
 from ..loaders.setup import Setup
 from ..loaders.territory import Territory
 from ..note_dates import note_date
+from ..plaintext import one_line
+from ..prompt.catalog import Listing
 from .corpus import Corpus, File
 from .note import Note, label, read_note
 from .ranking import as_hits, blend, choose, narrow
@@ -41,6 +43,7 @@ class Index:
         self._owners: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(2)
         self._chats: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(32)
         self._vectors: Recent[Vectors] = Recent(16)
+        self._skills = lru_cache(1)(self._skill_corpus)
         self._describe = lru_cache(100_000)(self._describe_name)
 
     def search(self, host: Host, setup: Setup, audience: Audience, query: Query) -> Hits:
@@ -61,6 +64,23 @@ class Index:
         if hits and len(hits[0].text) > query.max_chars:
             hits = [narrow(hits[0], query.text, query.max_chars)]
         return Hits(hits, diagnostics)
+
+    def rank_skills(self, skills: tuple[Listing, ...], query: str, most: int = 8) -> list[Listing]:
+        """The skills whose name and description match best."""
+        corpus, terms = self._skills(skills), self._analyzer.query(query)
+        if not (terms and corpus.size):
+            return []
+        scores, by_name = corpus.keyword_scores(terms), {skill.name: skill for skill in skills}
+        best = [index for index in np.argsort(-scores, kind="stable").tolist() if scores[index]]
+        names = dict.fromkeys(corpus.files[corpus.file_of[index]].name for index in best[: 10 * most])
+        return [by_name[name] for name in names][:most]
+
+    def _skill_corpus(self, skills: tuple[Listing, ...]) -> Corpus:
+        notes = (
+            (skill.name, read_note(one_line(f"{skill.name} {skill.description}"), self._analyzer))
+            for skill in skills
+        )
+        return Corpus([File(name, None, b"", note) for name, note in notes])
 
     def _vectors_of(self, audience: Audience, embedder: Embedder) -> Vectors:
         # A bound method is a new object each time, so it is told by the object that it is bound to.

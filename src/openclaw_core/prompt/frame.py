@@ -17,7 +17,7 @@ _SESSIONS: dict[Kind, str] = {
     "cron": "a scheduled job",
     "boot": "the gateway has just started",
 }
-_TOOL_ADVICE = {
+TOOL_ADVICE = {
     "memory_search": "search before you answer about earlier work, decisions, people or dates",
     "memory_get": "read the lines around a search result",
     "memory_append": "write down what should outlast this conversation",
@@ -47,7 +47,7 @@ def tool_names(tools: Iterable[object]) -> tuple[str, ...]:
 
 def tools_text(names: Sequence[str]) -> str:
     return "\n".join(
-        f"- {name}: {_TOOL_ADVICE[name]}" if name in _TOOL_ADVICE else f"- {one_line(name)}" for name in names
+        f"- {name}: {TOOL_ADVICE[name]}" if name in TOOL_ADVICE else f"- {one_line(name)}" for name in names
     )
 
 

@@ -1,0 +1,1 @@
+"""Thin adapters. Each module but `providers` needs the extra of the same name."""

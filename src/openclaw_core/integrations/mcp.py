@@ -1,0 +1,84 @@
+"""Serves one session's prompt and tools over the Model Context Protocol."""
+
+import asyncio
+import json
+from typing import Any
+
+from ..budget.limits import Budget
+from ..errors import needs_extra
+from ..session import Session
+from ..workspace import Workspace
+from .binding import Binding
+
+with needs_extra("mcp"):
+    from mcp import MCPError, types
+    from mcp.server.lowlevel import Server
+    from mcp.server.stdio import stdio_server
+
+_NAME, _URI = "system_prompt", "openclaw://system-prompt"
+_ABOUT = "The agent's instructions, character, skills and recent memory, as they are now"
+
+
+def make_server(
+    workspace: Workspace, session: Session | str, budget: Budget | None = None, *, write: bool = False
+) -> Server[Any]:
+    """The prompt is both a prompt and a resource, since clients differ in which they show."""
+    binding = Binding(workspace, session, budget, write)
+
+    async def prompt_text(asked: str, ours: str) -> str:
+        if asked != ours:
+            raise MCPError(types.INVALID_PARAMS, f"this server has only {ours}")
+        return (await asyncio.to_thread(binding.prompt, None)).text
+
+    async def list_prompts(*_: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[types.Prompt(name=_NAME, description=_ABOUT)])
+
+    async def get_prompt(_: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        content = types.TextContent(text=await prompt_text(params.name, _NAME))
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
+
+    async def list_resources(*_: object) -> types.ListResourcesResult:
+        resource = types.Resource(uri=_URI, name=_NAME, description=_ABOUT, mime_type="text/markdown")
+        return types.ListResourcesResult(resources=[resource])
+
+    async def read_resource(_: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        text = await prompt_text(params.uri, _URI)
+        return types.ReadResourceResult(contents=[types.TextResourceContents(uri=_URI, text=text)])
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        tools = await asyncio.to_thread(binding.tools, None)
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=name,
+                    description=tool.description,
+                    input_schema=tool.schema,
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=name != "memory_append", destructive_hint=False
+                    ),
+                )
+                for name, tool in tools.items()
+            ]
+        )
+
+    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        text = await asyncio.to_thread(binding.call, None, params.name, params.arguments or {})
+        return types.CallToolResult(
+            content=[types.TextContent(text=text)], is_error="error" in json.loads(text)
+        )
+
+    return Server(
+        "openclaw-core",
+        instructions=f"Read {_URI} first. {_ABOUT}.",
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+        on_list_resources=list_resources,
+        on_read_resource=read_resource,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def serve_stdio(server: Server[Any]) -> None:
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())

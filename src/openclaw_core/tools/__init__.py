@@ -1,0 +1,1 @@
+"""The functions offered to a model, each defined once."""

@@ -1,0 +1,157 @@
+"""The six tools, bound to one session. A docstring here is what the model is told."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ..budget.splitting import clip
+from ..errors import UsageError
+from ..memory.access import Memory
+from ..memory.results import Excerpt, excerpt
+from ..prompt.catalog import Listing
+from ..prompt.frame import TOOL_ADVICE
+from ..prompt.snapshot import Snapshot
+from .tool import Result, Tool
+
+PAGE_CHARS = 12_000
+_CHARS_A_RESULT = 700
+
+Start = Annotated[int, Field(alias="from", ge=1, description="The first line, counted from 1")]
+Lines = Annotated[int, Field(ge=1, description="How many lines")]
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    """Everything is looked up again on each call, so a tool that is kept never goes stale."""
+
+    snapshot: Callable[[], Snapshot]
+    memory: Callable[[], Memory]
+    rank_skills: Callable[[tuple[Listing, ...], str], Sequence[Listing]]
+    read_skill: Callable[[str, str | None], str]
+
+    def tools(self, memory: bool, write: bool, skills: bool) -> list[Tool]:
+        offered: list[tuple[Callable[..., Result], bool]] = [
+            (self.memory_search, memory),
+            (self.memory_get, memory),
+            (self.memory_append, write),
+            (self.context_read, True),
+            (self.skill_search, skills),
+            (self.skill_read, skills),
+        ]
+        return [Tool(function) for function, allowed in offered if allowed]
+
+    @classmethod
+    def describe(cls) -> list[tuple[str, str, dict[str, Any]]]:
+        """The name, description and schema of every tool, for no session in particular."""
+        tools = (Tool(getattr(cls, name)) for name in TOOL_ADVICE)
+        return [(tool.name, tool.description, tool.schema) for tool in tools]
+
+    def memory_search(
+        self,
+        query: Annotated[str, Field(description="Words that the note is likely to hold")],
+        max_results: Annotated[int, Field(alias="maxResults", ge=1, le=50)] = 20,
+        min_score: Annotated[
+            float, Field(alias="minScore", ge=0, le=1, description="The best result scores 1")
+        ] = 0,
+    ) -> Result:
+        """Search this conversation's memory files. Returns the best passages with their file and lines."""
+        hits = self.memory().search(query)
+        results = [
+            {
+                "path": hit.path,
+                "startLine": hit.start_line,
+                "endLine": hit.end_line,
+                "score": round(hit.score, 3),
+                "snippet": hit.text,
+            }
+            for hit in hits[:max_results]
+            if hit.score >= min_score
+        ]
+        return {"results": results} | (
+            {"filesNotFullySearched": len(hits.diagnostics)} if hits.diagnostics else {}
+        )
+
+    def memory_get(
+        self,
+        path: Annotated[str, Field(description="As memory_search gives it")],
+        start: Start = 1,
+        lines: Lines = 200,
+    ) -> Result:
+        """Read lines of one memory file."""
+        return _page(self.memory().get(path, start, lines))
+
+    def memory_append(
+        self,
+        text: Annotated[
+            str, Field(max_length=PAGE_CHARS, description="The entry, as Markdown that makes sense alone")
+        ],
+        long_term: Annotated[
+            bool, Field(alias="longTerm", description="Add to MEMORY.md; in the owner's session only")
+        ] = False,
+    ) -> Result:
+        """Add an entry to today's note, so that later conversations can find it."""
+        return {"path": self.memory().append(text, long_term=long_term)}
+
+    def context_read(
+        self,
+        path: Annotated[str, Field(description="The file's name, as in its heading")],
+        start: Start = 1,
+        lines: Lines = 200,
+        skip: Annotated[
+            int, Field(ge=0, description="Characters to skip, to go on within a very long line")
+        ] = 0,
+    ) -> Result:
+        """Read lines of a file that the system prompt shortened or left out for lack of room."""
+        files = {
+            each.name: each.text
+            for each in self.snapshot().documents
+            if each.role in ("file", "text") and each.text
+        }
+        if path not in files:
+            raise UsageError(f"{path!r} is not one of this session's files, which are: {', '.join(files)}")
+        return _page(excerpt(path, files[path], start, lines), skip)
+
+    def skill_search(self, query: Annotated[str, Field(description="The task, in a few words")]) -> Result:
+        """Find skills for a task, also among those that the system prompt had no room to describe."""
+        found = self.rank_skills(self.snapshot().skills, query)
+        return {
+            "skills": [
+                {"name": each.name, "description": clip(each.description, _CHARS_A_RESULT)} for each in found
+            ]
+        }
+
+    def skill_read(
+        self,
+        name: Annotated[str, Field(description="The skill's name")],
+        file: Annotated[
+            str, Field(description="A file in the skill's folder; empty for its instructions")
+        ] = "",
+        start: Start = 1,
+    ) -> Result:
+        """Read a skill's instructions, or a file that they refer to."""
+        if all(each.name != name for each in self.snapshot().skills):
+            raise UsageError(f"there is no ready skill named {name!r}")
+        return _page(excerpt(file or name, self.read_skill(name, file or None), start, None))
+
+
+def _page(found: Excerpt, skip: int = 0) -> Result:
+    """As many whole lines as fit a page, and where to go on."""
+    text, more = found.text[skip:], {}
+    next_line = found.end_line + 1
+    if len(text) > PAGE_CHARS:
+        end = text.rfind("\n", 0, PAGE_CHARS + 1)
+        text = text[: PAGE_CHARS if end < 0 else end]
+        next_line = found.start_line + found.text.count("\n", 0, skip + len(text)) + 1
+        if end < 0:
+            more = {"lineCutAfterChars": skip + PAGE_CHARS}
+    if next_line <= found.total_lines:
+        more["nextFrom"] = next_line
+    return {
+        "path": found.path,
+        "text": text,
+        "from": found.start_line,
+        "totalLines": found.total_lines,
+        **more,
+    }
