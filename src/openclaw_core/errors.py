@@ -48,6 +48,10 @@ class InstallError(OpenClawError):
     """A skill that cannot be installed. Nothing was changed."""
 
 
+class StoreError(OpenClawError):
+    """A gateway's folder or file that is damaged, another program's, or of an unknown format."""
+
+
 class IncompletePrompt(OpenClawError):
     """Raised by `Prompt.check` when something was cut, omitted or unreadable."""
 

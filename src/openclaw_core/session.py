@@ -25,6 +25,11 @@ class Session:
         if self.key is not None and not (isinstance(self.key, str) and self.key.strip()):
             raise UsageError("a session key is a non-blank string, or None")
 
+    @property
+    def agent(self) -> str | None:
+        """The agent that the key names, if it names one."""
+        return _split(self.key or "")[0]
+
 
 def agent_id(name: str) -> str:
     """An agent's id as OpenClaw normalises it."""
@@ -53,14 +58,19 @@ def read_session(session: Session | str, agent: str, main_key: str, main_is_shar
 
 def _after_agent(key: str, agent: str) -> str | None:
     """What follows `agent:<id>:`, in lower case; None for a key without that prefix."""
-    parts = key.lower().split(":", 2)
-    if len(parts) < 3 or parts[0] != "agent" or not parts[1].strip():
-        return None
-    if parts[1] != agent:
+    named, rest = _split(key)
+    if named not in (None, agent):
         raise UsageError(
-            f"the session key is for agent {parts[1]!r}, but this is the workspace of agent {agent!r}"
+            f"the session key is for agent {named!r}, but this is the workspace of agent {agent!r}"
         )
-    return parts[2]
+    return rest if named else None
+
+
+def _split(key: str) -> tuple[str | None, str]:
+    parts = key.lower().split(":", 2)
+    return (
+        (parts[1], parts[2]) if len(parts) == 3 and parts[0] == "agent" and parts[1].strip() else (None, key)
+    )
 
 
 def _kind_of(rest: str) -> Kind:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from ..errors import WorkspaceNotFound
 from ..session import agent_id
 from .model import Config, dig, first_set
+from .zones import find_zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,11 @@ class Agent:
 
     def setting(self, *keys: str) -> Any:
         return first_set(self.own(*keys), self.inherited(*keys))
+
+    def local_time(self, moment: datetime) -> datetime:
+        """`moment` in the user's zone, if the config names one."""
+        zone = find_zone(name) if (name := (self.setting("userTimezone") or "").strip()) else None
+        return moment.astimezone(zone) if zone else moment
 
 
 def roster(config: Config) -> dict[str, Mapping[str, Any]]:
@@ -77,6 +84,10 @@ def direct_message_rules(config: Config) -> Iterator[tuple[str, object, list[obj
                 senders = dig(block, "allowFrom") or dig(block, "dm", "allowFrom")
                 policy = dig(block, "dmPolicy") or dig(block, "dm", "policy")
                 yield key, policy, senders if isinstance(senders, list) else []
+
+
+def main_key(config: Config) -> str:
+    return str(config.at("session", "mainKey") or "").strip().lower() or "main"
 
 
 def main_is_shared(config: Config) -> bool:

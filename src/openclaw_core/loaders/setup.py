@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import paths
 from ..budget.limits import FILE_CHARS, SKILLS_CHARS, TOTAL_CHARS
-from ..config.agents import Agent, find_agent, main_is_shared
+from ..config.agents import Agent, find_agent, main_is_shared, main_key
 from ..config.model import Config, first_set
 from ..config.zones import find_zone
 from ..diagnostics import Diagnostic
@@ -95,7 +95,7 @@ def load_setup(
         zone,
         _skill_roots(reader, folder, config, configured("extraDirs")),
         (*configured("allowSymlinkTargets"), *(absolute(reader, path, folder) for path in link_targets)),
-        (config.at("session", "mainKey") or "").strip().lower() or "main",
+        main_key(config),
         main_is_shared(config),
         (*config.diagnostics, *zone_problems),
     )

@@ -50,4 +50,5 @@ def make_snapshot(inputs: Inputs, layout: Layout) -> Snapshot:
         setup.limits,
         layout.emphasis,
         (*setup.diagnostics, *loaded.diagnostics, *inputs.offer.diagnostics),
+        loaded.note,
     )

@@ -43,7 +43,10 @@ class Limits(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """Frozen, picklable and free of secret values. `assemble` needs nothing else."""
+    """Frozen, picklable and free of secret values. `assemble` needs nothing else.
+
+    `note` is the path of the note to which the session writes today, if it has one.
+    """
 
     session: Session
     documents: tuple[Document, ...] = field(repr=False)
@@ -52,6 +55,7 @@ class Snapshot:
     limits: Limits
     emphasis: Emphasis = field(repr=False)
     diagnostics: tuple[Diagnostic, ...] = field(repr=False)
+    note: str | None = field(repr=False)
 
     @property
     def identity(self) -> Identity:

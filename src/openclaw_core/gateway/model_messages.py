@@ -1,0 +1,53 @@
+"""What the context window must know of messages, in the Chat Completions, Anthropic and OpenClaw shapes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+from ..budget.limits import Counter
+
+_FRAMING_TOKENS = 4
+_IMAGE_TOKENS = 1_600  # Providers charge for an image by its area, not by the length of its encoding.
+
+
+def message_tokens(message: Mapping[str, Any], count: Counter) -> int:
+    def tokens(part: object) -> int:
+        if isinstance(part, dict) and part.get("type") in ("image", "image_url", "input_image"):
+            return _IMAGE_TOKENS
+        text = part.get("text", part) if isinstance(part, dict) else part
+        return count(text if isinstance(text, str) else json.dumps(text, ensure_ascii=False))
+
+    parts = [*_listed(message.get("content")), *_listed(message.get("tool_calls"))]
+    return _FRAMING_TOKENS + sum(tokens(part) for part in parts if part)
+
+
+def safe_cuts(messages: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Each index at which the messages can be split without parting a tool call from its result."""
+    waiting: dict[str, int] = {}
+    answered_at = list(range(len(messages)))
+    last_turn = 0
+    for index, message in enumerate(messages):
+        parts = [message, *(part for part in _listed(message.get("content")) if isinstance(part, dict))]
+        results = [
+            part[key]
+            for part in parts
+            for key in ("tool_call_id", "tool_use_id", "toolCallId")
+            if key in part
+        ]
+        for result in results:
+            answered_at[waiting.pop(str(result), index)] = index
+        calls = [part for part in parts if part.get("type") in ("tool_use", "toolCall")]
+        for call in [*calls, *_listed(message.get("tool_calls"))]:
+            if isinstance(call, dict):
+                waiting[str(call.get("id"))] = index
+        if message["role"] == "user" and not results:
+            last_turn = index
+    for index in waiting.values():
+        if index >= last_turn:  # Its result may yet come. Those of earlier turns never will.
+            answered_at[index] = len(messages)
+    return [index for index, reach in enumerate(accumulate(answered_at, max, initial=-1)) if reach < index]
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,102 @@
+"""Codes that let a stranger ask for access, and the approvals that follow."""
+
+import os
+import secrets
+from typing import Any
+
+from .. import paths
+from ..errors import StoreError, host_faults
+from ..host.protocol import WritableHost
+from ..loaders.cache import FreshCache
+from ..loaders.reader import Reader
+from .message import Message
+from .storage import Folder
+
+CODE_SECONDS = 3_600
+MOST_PENDING = 3
+_FILE = "pairing.json"
+_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # None that look alike.
+
+Sender = tuple[str, str, str]
+
+
+class Pairings:
+    """Kept in `pairing.json` in the folder. Safe with several processes."""
+
+    @host_faults
+    def __init__(self, folder: str | os.PathLike[str], host: WritableHost | None = None) -> None:
+        self._folder = Folder(folder, host)
+        self._cache: FreshCache[set[Sender]] = FreshCache(1)
+
+    @host_faults
+    def is_paired(self, message: Message) -> bool:
+        def load(reader: Reader) -> set[Sender]:
+            reader.watch(paths.join(self._folder.path, _FILE))
+            return self._load()[0]
+
+        return _sender(message) in self._cache.get(self._folder.host, None, load)
+
+    @host_faults
+    def request(self, message: Message) -> str | None:
+        """The code to give this sender, the same until it expires. None while the channel has too many waiting."""
+        with self._folder.locked():
+            approved, pending = self._load()
+            for code, (sender, _) in pending.items():
+                if sender == _sender(message):
+                    return code
+            if sum(sender[0] == message.channel for sender, _ in pending.values()) >= MOST_PENDING:
+                return None
+            code = "".join(secrets.choice(_LETTERS) for _ in range(8))
+            self._save(approved, pending | {code: (_sender(message), self._now() + CODE_SECONDS)})
+            return code
+
+    @host_faults
+    def pending(self) -> dict[str, Message]:
+        """Who is waiting, by code."""
+        return {code: _message(sender) for code, (sender, _) in self._load()[1].items()}
+
+    @host_faults
+    def approve(self, code: str) -> Message | None:
+        """Pair whoever was given this code, and return who that is. None if it is unknown or expired."""
+        with self._folder.locked():
+            approved, pending = self._load()
+            if (request := pending.pop(code.strip().upper(), None)) is None:
+                return None
+            self._save(approved | {request[0]}, pending)
+            return _message(request[0])
+
+    @host_faults
+    def revoke(self, message: Message) -> None:
+        with self._folder.locked():
+            approved, pending = self._load()
+            self._save(approved - {_sender(message)}, pending)
+
+    def _now(self) -> float:
+        return self._folder.host.now().timestamp()
+
+    def _load(self) -> tuple[set[Sender], dict[str, tuple[Sender, float]]]:
+        content: Any = self._folder.read(_FILE)
+        try:
+            approved = {(channel, account, peer) for channel, account, peer in content.get("approved", [])}
+            pending = {
+                code: ((channel, account, peer), expires)
+                for code, ((channel, account, peer), expires) in content.get("pending", {}).items()
+                if expires > self._now()
+            }
+        except (AttributeError, TypeError, ValueError):
+            # Writing over it would lose the approvals for good.
+            raise StoreError(
+                f"{self._folder.path}/{_FILE} is damaged; mend it, or delete it to start again"
+            ) from None
+        return approved, pending
+
+    def _save(self, approved: set[Sender], pending: dict[str, tuple[Sender, float]]) -> None:
+        self._folder.write(_FILE, approved=sorted(approved), pending=pending)
+
+
+def _sender(message: Message) -> Sender:
+    return message.channel, message.account, message.peer
+
+
+def _message(sender: Sender) -> Message:
+    return Message(sender[0], sender[2], account=sender[1])

@@ -1,0 +1,32 @@
+"""Whether a session's tools belong in a sandbox. Putting them there is the caller's job."""
+
+from dataclasses import dataclass
+
+from ..config.agents import find_agent
+from ..config.model import Config
+from ..session import OWNER_KINDS, Session
+from .schema import SandboxRules, for_agent
+
+
+@dataclass(frozen=True, slots=True)
+class Sandbox:
+    """True if `enabled`. Pass it as `sandbox=` to `Workspace.prompt`, which tells the model of it."""
+
+    enabled: bool
+    mode: str
+    backend: str
+    scope: str
+    workspace_access: str
+
+    def __bool__(self) -> bool:
+        return self.enabled
+
+    def __str__(self) -> str:
+        access = {"none": "not mounted", "ro": "read-only", "rw": "writable"}[self.workspace_access]
+        return f"tools run under {self.backend}, where the workspace is {access}" if self.enabled else "off"
+
+
+def sandbox_for(config: Config, session: Session, agent: str | None = None) -> Sandbox:
+    rules = for_agent(SandboxRules, find_agent(config, agent or session.agent), "sandbox")
+    enabled = rules.mode == "all" or (rules.mode == "non-main" and session.kind not in OWNER_KINDS)
+    return Sandbox(enabled, rules.mode, rules.backend, rules.scope, rules.workspace_access)
