@@ -39,8 +39,11 @@ class Audience:
         return (self.notes or NOTES not in parts) and (self.long_term or parts[-1] != LONG_TERM.casefold())
 
 
+NO_ONE = Audience()
+
+
 def is_private(path: str) -> bool:
-    return not Audience().may_see(path)
+    return not NO_ONE.may_see(path)
 
 
 def chat_folder(session: Session) -> str | None:

@@ -1,6 +1,7 @@
 """The one rule for reading a date from a note's file name, for loading and for ranking."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
@@ -24,6 +25,16 @@ def readings(name: str) -> set[date] | None:
         with suppress(ValueError):
             dates.add(date(year, month, day))
     return dates
+
+
+def perhaps_dated(names: Iterable[str], days: Iterable[date]) -> list[str]:
+    """A quick sieve: every name that can be read as one of `days`, and few others."""
+    spellings = [
+        rf"{day.year}\D?0?{day.month}\D?0?{day.day}(?!\d)|{day.day}\D0?{day.month}\D{day.year}"
+        rf"|{day.month}\D0?{day.day}\D{day.year}"
+        for day in days
+    ]
+    return list(filter(re.compile("|".join(spellings)).search, names))
 
 
 def note_date(name: str) -> date | None:

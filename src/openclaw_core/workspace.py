@@ -108,7 +108,7 @@ class Workspace:
         self._memo = Memo()
         self._prompts: Recent[Prompt] = Recent(64)
         self._log = OnceLog()
-        self._territory()  # A missing folder or a broken config is reported now, not on the first turn.
+        self._source.check()  # A missing folder or a broken config is reported now, not on the first turn.
 
     @property
     @host_faults

@@ -27,7 +27,7 @@ def examine(host: Host, setup: Setup, prompts: Sequence[Prompt]) -> Findings:
     found = [
         *(finding for prompt in prompts for finding in (*prompt.diagnostics, *_sizes(prompt))),
         *problems,
-        *layout_checks.check(territory, files, prompts[0]),
+        *layout_checks.check(files, prompts[0]),
         *find_secrets(host, setup.root, files, repository),
         *git_checks.check(territory.reader, setup, files, repository),
         *install_checks.check(territory.reader, setup),

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from .. import paths
 from ..audience import CHATS, NOTES
 from ..diagnostics import Diagnostic, Severity
-from ..loaders.documents import setup_is_complete
-from ..loaders.territory import Territory
+from ..loaders.documents import SETUP_COMPLETE
 from ..note_dates import note_date, readings
 from ..prompt.layout import DEFAULT_LAYOUT
 from ..prompt.result import Prompt
@@ -20,7 +19,7 @@ _HAS_OWN_FILES = re.compile(
 _SHORT_DATE = re.compile(r"\d\d?[-_.]\d\d?[-_.]\d\d?\.md|\d{3,5}-\d{1,3}-\d{1,3}\.md", re.IGNORECASE)
 
 
-def check(territory: Territory, files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:
+def check(files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:
     yield from _misplaced(files, prompt)
     yield from filter(None, map(_note_name, files))
     names = set(files)
@@ -35,11 +34,12 @@ def check(territory: Territory, files: list[str], prompt: Prompt) -> Iterator[Di
                 None,
                 "merge it into SKILL.md",
             )
-    for place in territory.spellings("BOOTSTRAP.md")[:1]:
-        has_notes = any(name.casefold().startswith(f"{NOTES}/") and note_date(name) for name in files)
-        if setup_is_complete(territory) or has_notes or prompt.snapshot.identity.name:
-            message = "first-run instructions are still here, though the workspace is in use"
-            yield Diagnostic("stale-bootstrap", "warning", message, place.name, None, "delete it")
+    for section in prompt.sections:
+        if section.name.casefold() == "bootstrap.md" and section.status != "missing":
+            has_notes = any(name.casefold().startswith(f"{NOTES}/") and note_date(name) for name in files)
+            if section.reason == SETUP_COMPLETE or has_notes or prompt.snapshot.identity.name:
+                message = "first-run instructions are still here, though the workspace is in use"
+                yield Diagnostic("stale-bootstrap", "warning", message, section.name, None, "delete it")
 
 
 def _misplaced(files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:

@@ -50,14 +50,24 @@ class LocalHost(Machine, WritableHost):
 
     def entries(self, folder: str) -> dict[str, EntryKind]:
         with os.scandir(folder) as found:
-            return {entry.name: _kind(entry) for entry in found}
+            return {
+                entry.name: "file" if entry.is_file(follow_symlinks=False) else _other_kind(entry)
+                for entry in found
+            }
 
     def read(self, path: str, limit: int) -> bytes:
         descriptor, size = disk.open_regular(path, os.O_RDONLY)
-        with open(descriptor, "rb", buffering=0) as file:
-            if size > limit:
-                raise too_large(path, limit)
-            return file.readall()
+        try:
+            data = b"" if size > limit else os.read(descriptor, size + 1)
+            # Any other length than promised means that the file is changing, or that the read was short.
+            while size <= limit and len(data) != size:
+                size = len(data)
+                data += os.read(descriptor, max(0, limit + 1 - size))
+        finally:
+            os.close(descriptor)
+        if size > limit:
+            raise too_large(path, limit)
+        return data
 
     def resolve(self, path: str) -> str:
         if "\0" in path:
@@ -139,9 +149,7 @@ class LocalHost(Machine, WritableHost):
         return FileLock(path, timeout=60, mode=mode & 0o644)
 
 
-def _kind(entry: os.DirEntry[str]) -> EntryKind:
-    if entry.is_file(follow_symlinks=False):
-        return "file"
+def _other_kind(entry: os.DirEntry[str]) -> EntryKind:
     if entry.is_symlink():
         return "link"
     # A Windows junction leads elsewhere as a link does, but `is_symlink` does not say so.

@@ -1,11 +1,10 @@
 """Fills a Layout's slots with the files that one session may see."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
 from .. import paths, relaxed_json
-from ..audience import NOTES, Audience
+from ..audience import NO_ONE, NOTES
 from ..config.agents import extra_files
 from ..config.model import dig
 from ..diagnostics import Diagnostic
@@ -25,6 +24,7 @@ _BUILT_IN: dict[str, Role] = {
     "tools": "frame",
     "runtime": "frame",
 }
+SETUP_COMPLETE = "setup is recorded as complete"
 _STATE_FILES = (".openclaw/workspace-state.json", "openclaw-workspace-state.json")
 
 
@@ -39,17 +39,6 @@ class Documents:
 
 def load_documents(reader: Reader, setup: Setup, layout: Layout, session: Session, today: date) -> Documents:
     return _Loader(Territory(reader, setup), setup, layout, session, today).load()
-
-
-def setup_is_complete(territory: Territory) -> bool:
-    """Whether OpenClaw has recorded the end of onboarding."""
-    for name in _STATE_FILES:
-        with suppress(OSError, ValueError):
-            text, _ = territory.reader.load(paths.join(territory.root, name), MAX_MARKDOWN_BYTES, decode)
-            state = relaxed_json.loads(text)
-            if dig(state, "setupCompletedAt") or dig(state, "onboardingCompletedAt"):
-                return True
-    return False
 
 
 class _Loader:
@@ -153,18 +142,31 @@ class _Loader:
             message = "the same file as another section, so it is sent once"
             self.diagnostics.append(Diagnostic("duplicate", "info", message, self.territory.path(place)))
             return []
-        if slot.name == "BOOTSTRAP.md" and setup_is_complete(self.territory):
-            return [
-                Document(place.name, "file", slot, status="withheld", reason="setup is recorded as complete")
-            ]
+        if slot.name == "BOOTSTRAP.md" and self._setup_is_complete():
+            return [Document(place.name, "file", slot, status="withheld", reason=SETUP_COMPLETE)]
         return [self._read(place, slot)]
+
+    def _setup_is_complete(self) -> bool:
+        """Whether OpenClaw has recorded the end of onboarding."""
+        for name in _STATE_FILES:
+            path = paths.join(self.territory.root, name)
+            try:
+                state = relaxed_json.loads(self.territory.reader.load(path, MAX_MARKDOWN_BYTES, decode)[0])
+            except (FileNotFoundError, NotADirectoryError, relaxed_json.JsonSyntaxError):
+                continue
+            except OSError as error:
+                self.diagnostics.append(unreadable(path, error))
+                continue
+            if dig(state, "setupCompletedAt") or dig(state, "onboardingCompletedAt"):
+                return True
+        return False
 
     def _read(self, place: Place, slot: Slot) -> Document:
         territory = self.territory
         path = paths.anchor(place.name, territory.root)
         if not territory.visible(place, self.audience):
             return self._withheld(place.name, slot)
-        if not slot.volatile and not territory.visible(place, Audience()):
+        if not slot.volatile and not territory.visible(place, NO_ONE):
             slot = replace(slot, volatile=True)  # The stable part is the same for every session.
         self.sent.add(place.real)
         problem = territory.refusal(path, place.real)
@@ -181,5 +183,6 @@ class _Loader:
 
     def _withheld(self, name: str, slot: Slot, role: Role = "file") -> Document:
         role = "text" if role in ("skills", "recall") else role
-        slot = replace(slot, text=None)  # A snapshot holds nothing that its session may not see.
+        if slot.text is not None:
+            slot = replace(slot, text=None)  # A snapshot holds nothing that its session may not see.
         return Document(name, role, slot, status="withheld", reason=f"not for {self.session.kind} sessions")

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from ..audience import NOTES, Audience
 from ..diagnostics import Diagnostic
-from ..note_dates import readings
+from ..note_dates import perhaps_dated, readings
 from .reader import unreadable
 from .territory import Place, Territory
 from .walking import Matches
@@ -38,16 +38,10 @@ def recent_notes(territory: Territory, audience: Audience, folder: Place, today:
         return matches
 
     days = {today - timedelta(1), today}
-    this_year, last_year = str(max(days).year), str(min(days).year)
-    day_numbers = [str(day.day) for day in days]
     dated = []
-    for name in entries:
-        # Reading a date is the slow part, and nearly every name fails these cheaper tests.
-        if (this_year not in name and last_year not in name) or name[0] == "." or name[-3:].lower() != ".md":
-            continue
-        if not (day_numbers[0] in name or day_numbers[1] in name) or days.isdisjoint(
-            dates := readings(name) or ()
-        ):
+    for name in perhaps_dated(entries, days):
+        dates = readings(name) or set()
+        if name.startswith(".") or not name.lower().endswith(".md") or days.isdisjoint(dates):
             continue
         if len(dates) == 1:
             day = min(dates)

@@ -7,7 +7,7 @@ read, so an edit that lands between the two is caught on the next turn.
 
 import errno
 from collections.abc import Callable, Collection, Hashable, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import webencodings
 
@@ -77,7 +77,11 @@ class Reader:
     def watch(self, path: str) -> object:
         """The path's stamp, None if nothing is there."""
         if path not in self._stamps:
-            self._stamps[path] = self.host.stamps([path])[0]
+            try:
+                self._stamps[path] = self.host.stamps((path,))[0]
+            except OSError:
+                self._reliable = False
+                raise
         return self._stamps[path]
 
     def entries(self, folder: str) -> Mapping[str, EntryKind]:
@@ -87,6 +91,12 @@ class Reader:
         """`parse(path, content)`, called again only if the file has changed."""
         return self._reuse(path, (path, limit, parse), lambda: parse(path, self.host.read(path, limit)))
 
+    def note_failure(self, path: str, error: OSError) -> None:
+        """Have the next turn try again, unless the fault will last until the path changes."""
+        # A file that has a stamp but was not found was being replaced just then.
+        if error.errno not in _LASTING or (self.watch(path) is not None and error.errno == errno.ENOENT):
+            self._reliable = False
+
     def _reuse(self, path: str, key: Hashable, read: Callable[[], T]) -> T:
         stamp = self.watch(path)
         entry = self.loaded.get(key) or self._known.get(key)
@@ -94,23 +104,22 @@ class Reader:
             try:
                 entry = (stamp, read())
             except OSError as error:
-                # A file that is stamped but not found was being replaced just then.
-                if error.errno not in _LASTING or (error.errno == errno.ENOENT and stamp is not None):
-                    self._reliable = False
+                self.note_failure(path, error)
                 raise
-            if stamp is None:
-                self._reliable = False  # It appeared after its stamp was taken.
-                return entry[1]
-        self.loaded[key] = entry
-        return cast(T, entry[1])
+        if stamp is None:
+            self._reliable = False  # It appeared after its stamp was taken.
+        else:
+            self.loaded[key] = entry
+        value: T = entry[1]
+        return value
 
 
 def decode(path: str, data: bytes) -> tuple[str, tuple[Diagnostic, ...]]:
     """The text, with `\\n` for every line end, and a diagnostic if some of it could not be read."""
     try:
-        text, fault = webencodings.decode(data, "utf-8", "strict")[0], "\0"
+        text, fault = webencodings.decode(data, webencodings.UTF8, "strict")[0], "\0"
     except UnicodeDecodeError:
-        text, fault = webencodings.decode(data, "utf-8")[0], "\ufffd"
+        text, fault = webencodings.decode(data, webencodings.UTF8)[0], "\ufffd"
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if fault not in text:

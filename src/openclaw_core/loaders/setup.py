@@ -12,6 +12,7 @@ from ..config.model import Config, first_set
 from ..config.zones import find_zone
 from ..diagnostics import Diagnostic
 from ..errors import WorkspaceNotFound
+from ..host.protocol import EntryKind
 from ..prompt.snapshot import Limits
 from ..session import Session, agent_id, read_session
 from ..skills.skill import Tier
@@ -101,9 +102,15 @@ def load_setup(
     )
 
 
-def not_a_workspace(folder: str, error: OSError) -> WorkspaceNotFound:
-    problem = "is not a folder" if isinstance(error, NotADirectoryError) else "does not exist"
-    return WorkspaceNotFound(f"the workspace {folder} {problem}; `openclaw-core init` creates one")
+def list_root(reader: Reader, setup: Setup) -> Mapping[str, EntryKind]:
+    try:
+        return reader.entries(setup.root)
+    except NotADirectoryError:
+        raise WorkspaceNotFound(f"the workspace {setup.root} is not a folder") from None
+    except FileNotFoundError:
+        raise WorkspaceNotFound(
+            f"the workspace {setup.root} does not exist; `openclaw-core init` creates one"
+        ) from None
 
 
 def _limits(agent: Agent) -> Limits:

@@ -2,10 +2,8 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from .. import paths
 from ..config.model import first_set
 from ..diagnostics import Diagnostic
 from ..host.protocol import EntryKind
@@ -66,12 +64,12 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
 def parse_skill(path: str, data: bytes) -> Manifest:
     text, problems = decode(path, data)
     manifest = read_manifest(path, text)
-    if paths.basename(path) != SKILL_FILE:
+    if not path.endswith(SKILL_FILE):
         message = "OpenClaw finds this spelling only where file names ignore case"
         problems += (
             Diagnostic("skill-file-name", "warning", message, path, None, f"rename it to {SKILL_FILE}"),
         )
-    return replace(manifest, diagnostics=problems + manifest.diagnostics) if problems else manifest
+    return manifest._replace(diagnostics=problems + manifest.diagnostics) if problems else manifest
 
 
 class _Scan:
@@ -96,18 +94,12 @@ class _Scan:
             if real in self.visited:
                 continue
             self.visited.add(real)
-            if depth and self.territory.private_names(real):
-                continue
-            entries = self._entries(folder)
+            entries = self._entries(folder, depth)
             if file := skill_file(entries):
-                self._add(
-                    tier, root, paths.join(folder, file), paths.join(real, file), entries[file] == "link", own
-                )
+                self._add(tier, root, f"{folder}/{file}", f"{real}/{file}", entries[file] == "link", own)
                 if depth > 0 or tier == "extra":
                     continue
-            below = sorted(
-                name for name, kind in entries.items() if kind in ("folder", "link") and _is_searched(name)
-            )
+            below = sorted(name for name, kind in entries.items() if _is_searched(name, kind))
             count += len(below)
             if count > MAX_FOLDERS or (below and depth == MAX_DEPTH):
                 self.problems.append(_too_much(folder, count))
@@ -115,30 +107,27 @@ class _Scan:
                     return
                 continue
             for name in below:
-                path, target = paths.join(folder, name), paths.join(real, name)
+                path, target = f"{folder}/{name}", f"{real}/{name}"
                 if entries[name] == "link":
                     target = self.reader.host.resolve(target)
                     if problem := self._link_problem(tier, path, target, own):
-                        self.found.append(
-                            Found(
-                                invalid(f"{path}/{SKILL_FILE}", problem), f"{path}/{SKILL_FILE}", root, tier
-                            )
-                        )
+                        path = f"{path}/{SKILL_FILE}"
+                        self.found.append(Found(invalid(path, problem), path, root, tier))
                         continue
-                waiting.append((path, target, depth + 1))
+                if not self.territory.private_names(target):
+                    waiting.append((path, target, depth + 1))
 
-    def _entries(self, folder: str) -> Mapping[str, EntryKind]:
+    def _entries(self, folder: str, depth: int) -> Mapping[str, EntryKind]:
         # A folder that holds a regular SKILL.md is not watched: nothing else in it matters, and
         # watching the file alone halves the cost of a repeat turn.
-        with suppress(OSError):
-            if (entries := self.reader.host.entries(folder)).get(SKILL_FILE) == "file":
-                return entries
         try:
+            if depth and (entries := self.reader.host.entries(folder)).get(SKILL_FILE) == "file":
+                return entries
             return self.reader.entries(folder)
-        except NotADirectoryError:
-            return {}
         except OSError as error:
-            self.problems.append(unreadable(folder, error))
+            self.reader.note_failure(folder, error)
+            if not isinstance(error, NotADirectoryError):
+                self.problems.append(unreadable(folder, error))
             return {}
 
     def _add(self, tier: Tier, root: str, path: str, real: str, is_link: bool, own: tuple[str, ...]) -> None:
@@ -181,8 +170,9 @@ def skill_file(entries: Collection[str]) -> str | None:
     return min((name for name in entries if name.lower() == "skill.md"), default=None)
 
 
-def _is_searched(name: str) -> bool:
-    return not name.startswith(".") and name != "node_modules" and not name.lower().endswith(".md")
+def _is_searched(name: str, kind: EntryKind) -> bool:
+    may_be_folder = kind == "folder" or (kind == "link" and not name.lower().endswith(".md"))
+    return may_be_folder and not name.startswith(".") and name != "node_modules"
 
 
 def _too_much(folder: str, count: int) -> Diagnostic:

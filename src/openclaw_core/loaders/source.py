@@ -16,7 +16,7 @@ from .cache import FreshCache
 from .documents import Documents, load_documents
 from .environment import absolute
 from .reader import Reader
-from .setup import ConfigSource, Setup, load_setup
+from .setup import ConfigSource, Setup, list_root, load_setup
 from .skills import Offer, load_skills, make_offer
 
 StrPath = str | os.PathLike[str]
@@ -58,6 +58,10 @@ class Source:
         """The host to use for one call, and the workspace as it stands."""
         host = self.host.view()
         return host, self._setups.get(host, None, lambda reader: load_setup(reader, *self._choice))
+
+    def check(self) -> None:
+        host, setup = self.open()
+        list_root(Reader(host), setup)
 
     def writable(self) -> WritableHost:
         if not isinstance(self.host, WritableHost):

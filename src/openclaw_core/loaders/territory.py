@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from .. import paths
@@ -10,7 +9,7 @@ from ..audience import CHATS, LONG_TERM, NOTES, Audience
 from ..diagnostics import Diagnostic
 from ..host.protocol import EntryKind
 from .reader import Reader
-from .setup import Setup, not_a_workspace
+from .setup import Setup, list_root
 
 KEY_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:\.(?!example$|sample$|template$)[^/]*)?|[^/]*\.(?:key|pem|p12|pfx)|id_(?:rsa|ecdsa|ed25519)"
@@ -34,10 +33,8 @@ class Territory:
     def __init__(self, reader: Reader, setup: Setup) -> None:
         self.reader = reader
         self.root = setup.root
-        try:
-            listing = reader.entries(setup.root)
-        except (FileNotFoundError, NotADirectoryError) as error:
-            raise not_a_workspace(setup.root, error) from None
+        listing = list_root(reader, setup)
+        self._folded = _by_folded_name(listing)
         self.top = Place("", reader.host.resolve(setup.root), "folder")
         self._reachable = [self.top.real, *map(reader.host.resolve, setup.link_targets)]
         # If MEMORY.md or memory/ is itself a link, what it leads to is private too.
@@ -83,13 +80,14 @@ class Territory:
         return places
 
     def _matches(self, folder: Place, part: str) -> list[Place]:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            entries, folded = self.entries(folder), part.casefold()
-            names = sorted(
-                (name for name in entries if name.casefold() == folded), key=lambda name: (name != part, name)
-            )
-            return [self.child(folder, name, entries[name]) for name in names]
-        return []
+        try:
+            folded = self._folded if folder is self.top else _by_folded_name(self.entries(folder))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError:
+            return [self.at(paths.join(folder.name, part))]  # Reading it will say what is wrong.
+        found = sorted(folded.get(part.casefold(), ()), key=lambda entry: (entry[0] != part, entry))
+        return [self.child(folder, name, kind) for name, kind in found]
 
     def private_names(self, real: str) -> list[str]:
         """The names that `real` has inside MEMORY.md, memory/ or the chats' notes."""
@@ -124,3 +122,10 @@ class Territory:
             return None
         fix = f"allow {paths.parent(real)} in skills.load.allowSymlinkTargets, or with Layout.allow_links"
         return Diagnostic("link-refused", "error", "it leads out of the workspace", path, None, fix)
+
+
+def _by_folded_name(entries: Mapping[str, EntryKind]) -> dict[str, list[tuple[str, EntryKind]]]:
+    folded: dict[str, list[tuple[str, EntryKind]]] = {}
+    for entry in entries.items():
+        folded.setdefault(entry[0].casefold(), []).append(entry)
+    return folded

@@ -1,7 +1,7 @@
 """What goes into a prompt, in what order, and for which sessions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf
 from os import PathLike, fspath
 from typing import Any, TypedDict, Unpack, cast
@@ -75,6 +75,10 @@ class Layout:
     slots: tuple[Slot, ...] = _DEFAULT_SLOTS
     emphasis: Emphasis = DEFAULT_EMPHASIS
     link_targets: tuple[str, ...] = ()
+    _by_name: dict[str, Slot] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_by_name", {slot.name.casefold(): slot for slot in self.slots})
 
     def add(
         self,
@@ -118,7 +122,7 @@ class Layout:
         return replace(self, link_targets=(*self.link_targets, *(fspath(folder) for folder in folders)))
 
     def slot(self, name: str) -> Slot | None:
-        return next((slot for slot in self.slots if slot.name.casefold() == name.casefold()), None)
+        return self._by_name.get(name.casefold())
 
     def audience(self, session: Session) -> Audience:
         """Memory is the owner's, unless the `notes` or `MEMORY.md` row says otherwise."""

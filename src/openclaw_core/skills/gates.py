@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .. import paths
 from ..config.expansion import REFERENCE
 from ..config.model import Config
 from .skill import TIERS, Manifest, Skill, Status, Tier
@@ -65,7 +64,7 @@ def configured_env(manifest: Manifest, config: Config, getenv: Callable[[str], s
 
 def _precedence(found: Found) -> tuple[str, int, bool]:
     name = found.manifest.name
-    return name, TIERS.index(found.tier), paths.basename(paths.parent(found.path)) != name
+    return name, TIERS.index(found.tier), found.path.split("/")[-2] != name
 
 
 def _entry(manifest: Manifest, config: Config) -> Mapping[str, Any]:
@@ -88,9 +87,9 @@ def _is_set(value: object) -> bool:
 
 def _switched_off(manifest: Manifest, tier: Tier, conditions: Conditions) -> list[str]:
     reasons = []
-    # The name counts beside `skillKey`, or a skill could switch itself back on by choosing a key.
-    names = dict.fromkeys((manifest.key or manifest.name, manifest.name))
     if conditions.config.data:
+        # The name counts beside `skillKey`, or a skill could switch itself back on by choosing a key.
+        names = dict.fromkeys((manifest.key or manifest.name, manifest.name))
         for name in names:
             if conditions.config.at("skills", "entries", name, "enabled") is False:
                 reasons.append(f"disabled by skills.entries.{name}.enabled")

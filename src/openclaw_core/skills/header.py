@@ -7,7 +7,7 @@ that cannot be read spoils no other. Scalars stay text, so `name: yes` is the na
 
 import json
 import re
-from contextlib import suppress
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import yaml
@@ -17,16 +17,19 @@ from .. import relaxed_json
 
 MAX_HEADER_CHARS = 64_000
 MAX_NESTING = 32
+_SHORT_FIELD = 200
 
-_FRONTMATTER = YAMLHandler()
+# Both open with a literal, which `re` finds many times faster than a bare start of line.
+_FRONTMATTER = YAMLHandler(re.compile(r"---(?<![^\n]---)-*+[ \t]*+$", re.MULTILINE))
+_FIELD = re.compile(r"""\n["']?([A-Za-z_][\w.-]*+)["']?[ \t]*+(?::(?!//)|：)""")
 _TEXT_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_FIELD = re.compile(r"""^["']?([A-Za-z_][\w.-]*+)["']?[ \t]*+(?::(?!//)|：)""", re.MULTILINE)
 _OUR_FIELD = re.compile(
     r"^[ \t]*+(?:name|description|metadata|requires)[ \t]*+:", re.MULTILINE | re.IGNORECASE
 )
 _FENCE = re.compile(r"^[ \t]*+-{3,}+[ \t]*+$", re.MULTILINE)
 _PROSE = re.compile(r"\n\n++(?=\S)(?![\w.-]++:(?:\s|$))|\n```")
 _STRING_OR_BRACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+")|[{}]""")
+_WORTH_READING = re.compile(r"metadata|requires|&")  # Gates indented by mistake, or an anchor.
 _TABS = re.compile(r"^\t+", re.MULTILINE)
 _PLAIN = re.compile(r"""[ \t]*+([^\s"'\[{|>&*!#][^\n]*+)\s*+""")
 
@@ -44,13 +47,16 @@ class Header(NamedTuple):
     misplaced: bool
 
 
-def read_header(text: str) -> Header:
+def read_header(text: str, wanted: Container[str] = ()) -> Header:
+    """Short fields that are not `wanted` are passed over."""
     source, body, misplaced = _locate(text)
     if len(source) > MAX_HEADER_CHARS:
         raise HeaderError(f"its header is longer than {MAX_HEADER_CHARS:,} characters")
     fields: dict[str, Any] = {}
     broken: dict[str, tuple[int, str]] = {}
     for key, raw, offset in _split(source):
+        if key not in wanted and len(raw) < _SHORT_FIELD and not _WORTH_READING.search(f"{key} {raw}"):
+            continue
         try:
             value = _value(key, raw)
             if key in ("name", "description") and not isinstance(value, str):
@@ -62,25 +68,26 @@ def read_header(text: str) -> Header:
                 key = key.removeprefix("metadata.")
             fields[key] = value
         except (yaml.YAMLError, UnicodeError):
-            line = text.count("\n", 0, max(0, text.find(source))) + source.count("\n", 0, offset) + 1
+            line = text.count("\n", 0, max(0, text.find(source[1:]))) + source.count("\n", 0, offset) + 1
             broken[key] = (line, f"{fields.get(key, '')} {raw}".strip())
     return Header(fields, broken, body, misplaced)
 
 
 def _locate(text: str) -> tuple[str, str, bool]:
     """The header, the body, and whether the header was anywhere but between two leading fences."""
-    if _FRONTMATTER.detect(text):
-        with suppress(ValueError):
-            source, body = _FRONTMATTER.split(text)
-            if _FIELD.search(source):
-                return source, body, False
-    first = _OUR_FIELD.search(text, 0, 2_000)
+    try:
+        source, body = _FRONTMATTER.split(text) if _FRONTMATTER.detect(text) else ("", "")
+    except ValueError:  # No closing fence.
+        source = body = ""
+    if _FIELD.search(source):
+        return source, body, False
+    first = _OUR_FIELD.search(text, 0, text.rfind(":", 0, 2_000) + 1)
     if first is None:
         return "", text, False
     above = text[: first.start()]
     fences = list(_FENCE.finditer(above))
     if "```" in above or not (
-        fences or all(not line or line[0] in "#<" or _FIELD.match(line) for line in above.split("\n"))
+        fences or all(not line or line[0] in "#<" or _FIELD.match(f"\n{line}") for line in above.split("\n"))
     ):
         return "", text, False  # An example in the body, not a header.
     start = fences[-1].end() if fences else 0
@@ -89,7 +96,7 @@ def _locate(text: str) -> tuple[str, str, bool]:
     indent = re.match(r"[ \t]*", first[0])
     if indent and indent[0]:
         source = re.sub(rf"(?m)^{indent[0]}", "", source)
-    return source, text[end.end() :] if end else "", True
+    return "\n" + source.removeprefix("\n"), text[end.end() :] if end else "", True
 
 
 def _split(source: str) -> list[tuple[str, str, int]]:
@@ -100,7 +107,7 @@ def _split(source: str) -> list[tuple[str, str, int]]:
         following = _FIELD.search(source, match.end())
         raw = source[match.end() : following.start() if following else None]
         # JSON may be written from the first column, where its keys look like fields.
-        if following and raw.count("{") > raw.count("}") and raw.lstrip().startswith("{"):
+        if following and "{" in raw and raw.count("{") > raw.count("}") and raw.lstrip().startswith("{"):
             following = _FIELD.search(source, _object_end(source, match.end()))
             raw = source[match.end() : following.start() if following else None]
         fields.append((match[1].lower(), raw, match.start()))
@@ -125,11 +132,11 @@ def _value(key: str, raw: str) -> Any:
         # In a description, " #" is far more often "issue #12" than a comment.
         return (plain[1] if key == "description" else plain[1].partition(" #")[0]).strip()
     stripped = raw.strip()
-    with suppress(ValueError):
-        if stripped.startswith("{"):
-            return relaxed_json.loads(stripped)
-        if stripped.startswith('"'):
-            return json.loads(stripped)
+    if stripped.startswith(("{", '"', '["')):
+        try:
+            return relaxed_json.loads(stripped) if stripped[0] == "{" else json.loads(stripped)
+        except (ValueError, RecursionError):
+            pass  # It may still be YAML.
     # Tabs cannot indent YAML, though editors offer them.
     document = "value: " + _TABS.sub(lambda tabs: "    " * len(tabs[0]), raw)
     if "&" in document or sum(map(document.count, "[{-:?")) > MAX_NESTING:

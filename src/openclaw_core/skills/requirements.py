@@ -19,6 +19,8 @@ _SPELLINGS = {
     "os": "os",
     "platforms": "platforms",
 }
+GATE_KEYS = frozenset({"requires", *_SPELLINGS})
+_NONE = Requirements()
 _SYSTEMS = {
     **dict.fromkeys(("darwin", "macos", "mac", "osx", "macosx"), "darwin"),
     **dict.fromkeys(("win32", "windows", "win"), "win32"),
@@ -46,7 +48,7 @@ def read_requirements(blocks: Iterable[Mapping[str, Any]]) -> Requirements:
             elif key in _SPELLINGS and not (key == "config" and _describes_settings(value)):
                 found.setdefault(_SPELLINGS[key], []).extend(_names(key, value, strict=False))
     if not found:
-        return Requirements()
+        return _NONE
     # `platforms` sometimes lists products, so only the systems in it count.
     systems = [name.lower() for name in found.pop("os", [])]
     systems += [name.lower() for name in found.pop("platforms", []) if name.lower() in _SYSTEMS]

@@ -1,7 +1,7 @@
 """A skill as callers see it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from ..diagnostics import Diagnostic
 
@@ -21,8 +21,7 @@ class Requirements:
     os: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Manifest:
+class Manifest(NamedTuple):
     """What one skill file says, before any machine or config is consulted."""
 
     name: str
