@@ -16,7 +16,8 @@ FIRST = """import sys, time, openclaw_core as oc
 start = time.perf_counter()
 oc.Workspace(sys.argv[1]).memory("main").search("anything")
 elapsed = (time.perf_counter() - start) * 1e3
-peak = [line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line] if sys.platform == "linux" else [0]
+status = open("/proc/self/status") if sys.platform == "linux" else ["VmHWM 0"]
+peak = [line.split()[1] for line in status if "VmHWM" in line]
 print(elapsed, int(peak[0]) // 1000)"""
 
 

@@ -13,8 +13,8 @@ class Row(NamedTuple):
     baseline_ms: float
 
     def __str__(self):
-        ratio = self.ms / self.baseline_ms
-        return f"| {self.scenario} | {_short(self.ms)} | {self.baseline} | {_short(self.baseline_ms)} | {_short(ratio)} |"
+        ours, theirs, ratio = map(_short, (self.ms, self.baseline_ms, self.ms / self.baseline_ms))
+        return f"| {self.scenario} | {ours} | {self.baseline} | {theirs} | {ratio} |"
 
 
 def _short(number):

@@ -56,16 +56,20 @@ def transcripts(data):
 
 SEEDS = {
     skill_header: [
-        b"---\nname: a\ndescription: >\n  b\nmetadata:\n  openclaw:\n    requires: {bins: [x], env: [{name: A}]}\n    install: [{kind: go}]\n---\n",
+        b"---\nname: a\ndescription: >\n  b\nmetadata:\n  openclaw:\n"
+        b"    requires: {bins: [x], env: [{name: A}]}\n    install: [{kind: go}]\n---\n",
         b'<!-- x -->\nname: a\nmetadata: {"clawdbot": {"os": ["mac"], "always": true,}}\n\n# T\n\nText',
     ],
     config_includes: [
-        b"{$include: ['b'], agents: {list: [{id: 'main', workspace: '~/x'}]}, /* c */ env: {A: '${B}'}}\0{skills: {load: {extraDirs: ['x']}, $include: 'c'}}\0{}",
-        b'{"hooks": {"internal": {"entries": {"bootstrap-extra-files": {"paths": ["**/*.md", "a/b"]}}}}, "channels": {"a": {"allowFrom": []}}, "agent": {"userTimezone": "UTC"}}',
+        b"{$include: ['b'], agents: {list: [{id: 'main', workspace: '~/x'}]}, /* c */ "
+        b"env: {A: '${B}'}}\0{skills: {load: {extraDirs: ['x']}, $include: 'c'}}\0{}",
+        b'{"hooks": {"internal": {"entries": {"bootstrap-extra-files": {"paths": ["**/*.md", '
+        b'"a/b"]}}}}, "channels": {"a": {"allowFrom": []}}, "agent": {"userTimezone": "UTC"}}',
     ],
     session_keys: [b"agent:main:main:thread:1:heartbeat", b"agent:main:a:group:1", b"1@g.us"],
     markdown: [
-        b"\x50\0# T\n\nNever:\n- a\n  - b. C d\n\n|a|b|\n|-|-|\n|c|d|\n\n```\nx\n~~~\n```\n<!--\ny\n-->\n**L**\nS\n===\n"
+        b"\x50\0# T\n\nNever:\n- a\n  - b. C d\n\n|a|b|\n|-|-|\n"
+        b"|c|d|\n\n```\nx\n~~~\n```\n<!--\ny\n-->\n**L**\nS\n===\n"
     ],
     transcripts: [
         b'{"type":"message","id":"a","parentId":null,"message":{"role":"assistant","tool_calls":[{"id":1}],"content":[{"type":"tool_use","text":"x"}]}}\n'

@@ -130,11 +130,14 @@ def test_a_vocabulary_that_cannot_be_fetched_raises(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "## Orders\n\nConfirm the plant and the quantity before you answer. When something is sold out, offer the "
+        "## Orders\n\nConfirm the plant and the quantity before "
+        "you answer. When something is sold out, offer the "
         "nearest match, and explain briefly how it differs from what the customer wanted.\n",
-        "## Pedidos\n\nConfirme a planta e a quantidade antes de responder. Quando não houver estoque, ofereça a opção "
+        "## Pedidos\n\nConfirme a planta e a quantidade antes de "
+        "responder. Quando não houver estoque, ofereça a opção "
         "mais próxima e explique em poucas palavras qual é a diferença para o que o cliente pediu.\n",
-        "## 订单\n\n回答之前，请先确认植物的名称和数量。如果没有库存，就推荐最接近的品种，并简单说明它和客户想要的有什么不同。\n",
+        "## 订单\n\n回答之前，请先确认植物的名称和数量。"
+        "如果没有库存，就推荐最接近的品种，并简单说明它和客户想要的有什么不同。\n",
     ],
     ids=["English", "Portuguese", "Chinese"],
 )

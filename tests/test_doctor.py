@@ -93,7 +93,10 @@ def test_init_overwrites_nothing_and_restarts_no_onboarding():
         ),
         (
             {
-                "TOOLS.md": "key: sk-xxxxxxxxxxxxxxxxxxxxxxxx\ntoken: YOUR_TOKEN_GOES_RIGHT_HERE_OK\nrisk-assessment-for-the-2026-quarter"
+                "TOOLS.md": (
+                    "key: sk-xxxxxxxxxxxxxxxxxxxxxxxx\ntoken: YOUR_TOKEN_GOES_RIGHT_HERE_OK\n"
+                    "risk-assessment-for-the-2026-quarter"
+                )
             },
             [],
         ),

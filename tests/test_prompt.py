@@ -68,7 +68,10 @@ def test_an_absent_file_adds_nothing():
 def test_a_pickled_snapshot_gives_the_same_bytes_under_any_hash_seed(tmp_path):
     workspace, budget = oc.Workspace(SAMPLE), oc.Budget(total_chars=500, skills_chars=250)
     (tmp_path / "snapshot").write_bytes(pickle.dumps(workspace.snapshot("main", tools={"b", "a"})))
-    code = f"import pickle, sys; from openclaw_core import *; print(ascii(assemble(pickle.load(open(sys.argv[1], 'rb')), {budget}).text))"
+    code = (
+        f"import pickle, sys; from openclaw_core import *; "
+        f"print(ascii(assemble(pickle.load(open(sys.argv[1], 'rb')), {budget}).text))"
+    )
     for seed in "123":
         run = subprocess.run(
             [sys.executable, "-c", code, tmp_path / "snapshot"],
@@ -131,7 +134,9 @@ def test_bootstrap_is_left_out_once_setup_is_recorded():
         (
             "heartbeat",
             {
-                "HEARTBEAT.md": "# Tasks\n```markdown\n# none\n```\n- [ ]\n<!--\n- x\n-->\n- [Help](/gateway/heartbeat)"
+                "HEARTBEAT.md": (
+                    "# Tasks\n```markdown\n# none\n```\n- [ ]\n<!--\n- x\n-->\n- [Help](/gateway/heartbeat)"
+                )
             },
             True,
         ),
@@ -148,7 +153,10 @@ def test_says_when_there_is_nothing_to_run(kind, files, idle):
 
 
 def test_identity_is_data():
-    text = "- **Name:** Sprout\n- emoji: 🌱 <!-- pick -->\n- **Vibe**:\n  calm: mostly\n- Avatar: _(later)_\n- Theme:\n- x"
+    text = (
+        "- **Name:** Sprout\n- emoji: 🌱 <!-- pick -->\n- **Vibe**:\n"
+        "  calm: mostly\n- Avatar: _(later)_\n- Theme:\n- x"
+    )
     assert virtual({"IDENTITY.md": text}).identity == oc.Identity("Sprout", "🌱", "calm: mostly")
 
 

@@ -5,7 +5,10 @@ from support import codes, virtual
 
 import openclaw_core as oc
 
-CLEAN = '---\nname: a\ndescription: Does it.\nmetadata: {"openclaw": {"requires": {"bins": ["uv"]}}}\n---\nBody.\n'
+CLEAN = (
+    "---\nname: a\ndescription: Does it.\n"
+    'metadata: {"openclaw": {"requires": {"bins": ["uv"]}}}\n---\nBody.\n'
+)
 
 
 def read(text, file="SKILL.md"):

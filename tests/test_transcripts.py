@@ -143,7 +143,8 @@ WRITER = """import sys, openclaw_core as oc
 from openclaw_core.gateway import Transcripts
 store = Transcripts(sys.argv[1])
 for n in range(100):
-    store.open(oc.Session("group", str(n % 3)), oc.Config()).append({"role": "user", "content": f"{sys.argv[2]}.{n}", "pad": "x" * 9000})
+    transcript = store.open(oc.Session("group", str(n % 3)), oc.Config())
+    transcript.append({"role": "user", "content": f"{sys.argv[2]}.{n}", "pad": "x" * 9000})
     print(f"{sys.argv[2]}.{n}", flush=True)
 """
 

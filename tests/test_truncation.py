@@ -79,7 +79,10 @@ def test_a_rule_in_the_middle_survives_with_the_outline(rule):
 
 
 def test_favours_what_stands_under_red_lines_or_a_rules_lead_in():
-    rules = "## Red lines\n\n- Deleting mail\n- Posting in public\n\n## Other\n\nNever do this:\n- share keys\n- force push\n"
+    rules = (
+        "## Red lines\n\n- Deleting mail\n- Posting in public\n\n"
+        "## Other\n\nNever do this:\n- share keys\n- force push\n"
+    )
     assert rules in oc.truncate(f"{FILLER}{rules}\n{FILLER}", 220).text
 
 

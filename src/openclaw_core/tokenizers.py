@@ -31,7 +31,8 @@ def _tiktoken_counter(name: str) -> Counter:
         encoding = tiktoken.get_encoding(encoding_name)
     except (OSError, ValueError) as error:
         raise TokenizerError(
-            f"tiktoken could not fetch the vocabulary {encoding_name} ({type(error).__name__}). Run once with a "
-            "connection and TIKTOKEN_CACHE_DIR set, then use that folder here; or pass a callable as tokenizer"
+            f"tiktoken could not fetch the vocabulary {encoding_name} ({type(error).__name__}). "
+            "Run once with a connection and TIKTOKEN_CACHE_DIR set, then use that folder here; "
+            "or pass a callable as tokenizer"
         ) from None
     return lambda text: len(encoding.encode_ordinary(text))

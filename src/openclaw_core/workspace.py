@@ -291,11 +291,11 @@ class Workspace:
         session, now = setup.session(session), source.now(host, setup)
         documents = source.documents(host, setup, session, now.date())
         offer = source.offer(host, setup, skills)
-        passages = None
+        recalled = None
         if recall is not None and source.layout.audience(session).has_memory:
             # Enough that some are left after those which the prompt already shows.
             shown = sum(len(each.text) for each in documents.documents if is_private(each.name))
-            passages = self.memory(session).passages(recall, 2 * RECALL_CHARS + shown)
+            recalled = self.memory(session).recall(recall, 2 * RECALL_CHARS + shown)
         names = tool_names(tools)
         return Inputs(
             setup,
@@ -306,5 +306,5 @@ class Workspace:
             offer,
             names,
             str(sandbox) if sandbox else None,
-            passages,
+            recalled,
         )

@@ -9,13 +9,14 @@ from ..errors import UsageError
 
 # fmt: off
 _RULES = (
-    "never", "must", "mustn't", "always", "do not", "don't", "shall not", "should not", "shouldn't", "may not",
-    "forbidden", "prohibited", "mandatory", "not allowed", "under no circumstances",
+    "never", "must", "mustn't", "always", "do not", "don't", "shall not", "should not", "shouldn't",
+    "may not", "forbidden", "prohibited", "mandatory", "not allowed", "under no circumstances",
     "nunca", "jamais", "sempre", "proibido", "proibida", "obrigatório", "obrigatória",
     "deve", "devem", "não pode", "não faça",
     "siempre", "jamás", "prohibido", "debes", "toujours", "interdit", "niemals", "verboten",
-    "禁止", "必须", "必須", "不要", "不得", "不能", "不准", "不允许", "不允許", "绝不", "絕不", "绝对不", "絕對不",
-    "严禁", "嚴禁", "务必", "務必", "切勿", "永远不", "永遠不", "必ず", "絶対に", "반드시", "절대", "금지",
+    "禁止", "必须", "必須", "不要", "不得", "不能", "不准", "不允许", "不允許", "绝不",
+    "絕不", "绝对不", "絕對不", "严禁", "嚴禁", "务必", "務必", "切勿", "永远不", "永遠不",
+    "必ず", "絶対に", "반드시", "절대", "금지",
 )
 _HEADINGS = (
     "red line", "red lines", "hard rules", "safety", "boundaries", "guardrails", "non-negotiable",

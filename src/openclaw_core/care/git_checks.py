@@ -55,7 +55,7 @@ def check(reader: Reader, setup: Setup, files: list[str], repository: Repository
     if state := setup.config.state_dir:
         around = Repository.around(reader, reader.host.resolve(state))
         if around.top and not around.ignores(paths.basename(setup.config.path or "openclaw.json")):
-            message = f"the state folder, with its credentials and transcripts, is in the git repository {around.top}"
+            message = f"the state folder, credentials and all, is in the git repository {around.top}"
             yield Diagnostic(
                 "state-in-git", "warning", message, state, None, "keep only the workspace under git"
             )

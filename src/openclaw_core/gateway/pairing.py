@@ -38,7 +38,7 @@ class Pairings:
 
     @host_faults
     def request(self, message: Message) -> str | None:
-        """The code to give this sender, the same until it expires. None while the channel has too many waiting."""
+        """This sender's code, the same until it expires. None while the channel has too many waiting."""
         with self._folder.locked():
             approved, pending = self._load()
             for code, (sender, _) in pending.items():

@@ -60,7 +60,7 @@ def allowed_tools(
     provider: str | None = None,
     agent: str | None = None,
 ) -> list[T]:
-    """The tools that pass, in order. `message` brings in its group's rules, `provider` those under `byProvider`."""
+    """The tools that pass. `message` adds its group's rules, and `provider` those in `byProvider`."""
     settings = find_agent(config, agent or session.agent)
     shared, own = config.get("tools"), settings.own("tools")
 

@@ -93,7 +93,7 @@ class Transcript:
             self._host.append(self.path, b"\n" * torn + encode_entry(entry | fields))
 
     def _end(self, is_enough: Callable[[list[Entry]], bool]) -> tuple[list[Entry], int, bool]:
-        """The last entries, read backward until they are enough; the damaged lines; whether the last is torn."""
+        """Just enough of the last entries, how many lines are damaged, and whether the last is torn."""
         size = 4_096
         while size <= MAX_STORE_BYTES:
             data = self._host.tail(self.path, size)

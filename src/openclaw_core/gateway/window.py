@@ -101,7 +101,7 @@ class ContextWindow:
         return self.used > self.limit - early and self.flush_prompt is not None
 
     def plan(self, keep_tokens: int | None = None) -> Plan | None:
-        """A compaction that keeps the newest turns, by default in half the room; None if there is none to make."""
+        """A compaction that keeps the newest turns, by default in half the room. None if needless."""
         messages = self._history.messages
         room = self.limit - self.prompt_tokens
         summary_tokens = min(_MOST_SUMMARY_TOKENS, room // 4)
@@ -127,6 +127,6 @@ class ContextWindow:
             return None
         summarize = self._history.for_model()[: len(self._costs) - len(messages) + cut]
         ids = self._history.ids
-        # With nothing kept, the last entry summarised marks the place, so that a message that arrives meanwhile stays.
+        # Marked by an entry even when nothing is kept, so that a message that arrives meanwhile stays.
         marks = {"firstKeptEntryId": ids[cut]} if cut < len(ids) else {"lastSummarizedEntryId": ids[-1]}
         return Plan(tuple(summarize), messages[cut:], marks, summary_tokens, self._count)

@@ -72,7 +72,12 @@ class LocalHost(Machine, WritableHost):
     def resolve(self, path: str) -> str:
         if "\0" in path:
             raise OSError(errno.EINVAL, "A path cannot hold a NUL character")
-        return os.path.realpath(path).replace(os.sep, "/")
+        try:
+            real = os.path.realpath(path, strict=True)
+        except OSError as error:
+            # Past a loop, `realpath` would give a path that opens though its links are unresolved.
+            real = os.path.abspath(path) if error.errno == errno.ELOOP else os.path.realpath(path)
+        return real.replace(os.sep, "/")
 
     def programs(self, names: Collection[str]) -> dict[str, str]:
         search = self.getenv("PATH") or ""

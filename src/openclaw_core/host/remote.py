@@ -145,7 +145,7 @@ class FsspecHost(ListedMachine, WritableHost):
 
 @contextmanager
 def _faults() -> Iterator[None]:
-    """Each backend raises errors of its own. All but a plain answer about one path are the storage's fault."""
+    """Backends raise errors of their own. All but a plain answer about one path are faults."""
     try:
         yield
     except FileNotFoundError as error:

@@ -76,7 +76,8 @@ class _Includes:
         self.sizes.append(size)
         if len(self.sizes) > MAX_INCLUDES or sum(self.sizes) > MAX_INCLUDED_BYTES:
             raise ConfigError(
-                f"{self.root}: includes come to more than {MAX_INCLUDES:,} files or {MAX_INCLUDED_BYTES:,} bytes"
+                f"{self.root}: includes come to more than {MAX_INCLUDES:,} files "
+                f"or {MAX_INCLUDED_BYTES:,} bytes"
             )
         return self._expand(value, (*chain, path), depth)
 
@@ -105,15 +106,15 @@ class _Includes:
         if not isinstance(name, str) or not name.isprintable():
             raise ConfigError(f"{where} takes a path, or a list of paths")
         path = absolute(reader, name, paths.parent(chain[-1]))
-        real = reader.host.resolve(path)
+        real = reader.resolve(path)
         separator = ";" if reader.host.platform == "win32" else ":"
         listed = (reader.getenv("OPENCLAW_INCLUDE_ROOTS") or "").split(separator)
         roots = [paths.parent(self.root), *(absolute(reader, root) for root in listed if root.strip())]
-        if all(paths.relative(real, reader.host.resolve(root)) is None for root in roots):
+        if all(paths.relative(real, reader.resolve(root)) is None for root in roots):
             raise ConfigError(
                 f"{where} of {name} leads out of {roots[0]}; add its folder to OPENCLAW_INCLUDE_ROOTS"
             )
-        if real in map(reader.host.resolve, chain):
+        if real in map(reader.resolve, chain):
             raise ConfigError(f"{where} of {name} forms a cycle")
         if len(chain) > MAX_INCLUDE_DEPTH:
             raise ConfigError(f"{where} goes deeper than {MAX_INCLUDE_DEPTH} files")

@@ -16,13 +16,13 @@ def home(reader: Reader) -> str | None:
     chosen = reader.getenv("OPENCLAW_HOME") or system
     if chosen and system and chosen.startswith("~"):
         chosen = system + chosen[1:]
-    return reader.host.resolve(chosen.strip()) if chosen else None
+    return reader.resolve(chosen.strip()) if chosen else None
 
 
 def absolute(reader: Reader, path: str, folder: str | None = None) -> str:
     """`path` with `~` expanded, taken from `folder` or else from the current one. Links in it stay."""
     if "://" in path:
-        return reader.host.resolve(path)  # A URL, which only its host can read.
+        return reader.resolve(path)  # A URL, which only its host can read.
     if reader.host.platform == "win32":
         path = path.replace("\\", "/")
     if path == "~" or path.startswith("~/"):
@@ -35,7 +35,7 @@ def absolute(reader: Reader, path: str, folder: str | None = None) -> str:
     elif not paths.is_absolute(path):
         path = paths.join(folder or reader.host.resolve("."), path)
     if ".." in path.split("/"):
-        return reader.host.resolve(path)
+        return reader.resolve(path)
     path = re.sub(r"(?<!^)/\.?(?=/|$)", "", path) if len(path) > 1 else path
     return path + "/" if path.endswith(":") else "/" if path == "/." else path
 
@@ -68,10 +68,8 @@ def locate_install(reader: Reader, profile: str | None) -> tuple[str, str | None
 
 def is_default_state(reader: Reader, state_dir: str) -> bool:
     base = home(reader)
-    real = reader.host.resolve(state_dir)
-    return base is not None and any(
-        real == reader.host.resolve(paths.join(base, name)) for name in _STATE_NAMES
-    )
+    real = reader.resolve(state_dir)
+    return base is not None and any(real == reader.resolve(paths.join(base, name)) for name in _STATE_NAMES)
 
 
 def bundled_skills(reader: Reader) -> str | None:
@@ -80,7 +78,7 @@ def bundled_skills(reader: Reader) -> str | None:
     if program is None:
         return None
     reader.watch(program)
-    script, shims = paths.parent(reader.host.resolve(program)), paths.parent(program)
+    script, shims = paths.parent(reader.resolve(program)), paths.parent(program)
     # A link to the package's script or into its dist/; a Windows shim; a shim in node_modules/.bin.
     for package in (
         script,

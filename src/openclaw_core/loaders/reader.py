@@ -34,6 +34,7 @@ class Reader:
         self._stamps: dict[str, object] = {}
         self._present: dict[str, bool] = {}
         self._variables: dict[str, str | None] = {}
+        self._links: dict[str, str] = {}
         self._wanted: set[str] = set()
         self._programs: dict[str, str] = {}
         self._reliable = True
@@ -51,6 +52,7 @@ class Reader:
                 not present
                 or [each is not None for each in host.stamps(list(present))] == list(present.values())
             )
+            and list(map(host.resolve, self._links)) == list(self._links.values())
             and list(map(host.getenv, self._variables)) == list(self._variables.values())
             and (not self._wanted or host.programs(self._wanted) == self._programs)
         )
@@ -67,6 +69,18 @@ class Reader:
             self._wanted |= unknown
             self._programs.update(self.host.programs(unknown))
         return self._programs
+
+    def follow(self, link: str) -> str:
+        """Where a link leads. A chain of links can be bent without touching either of its ends."""
+        real = self._links[link] = self.host.resolve(link)
+        return real
+
+    def resolve(self, path: str) -> str:
+        """`follow`, for a path that seldom holds a link and is not worth checking again if it has none."""
+        real = self.host.resolve(path)
+        if real != path:
+            self._links[path] = real
+        return real
 
     def exists(self, path: str) -> bool:
         """Whether anything is there. A change to it is not watched."""

@@ -82,7 +82,7 @@ class _Scan:
     def search(self, tier: Tier, root: str) -> None:
         if self.reader.watch(root) is None:
             return
-        real_root = self.reader.host.resolve(root)
+        real_root = self.reader.resolve(root)
         # The workspace's own roots get no more trust than the rest of it. The others were configured.
         own = () if tier in ("workspace", "project") else (real_root,)
         if refusal := self._refusal(tier, root, real_root, own):
@@ -109,7 +109,7 @@ class _Scan:
             for name in below:
                 path, target = f"{folder}/{name}", f"{real}/{name}"
                 if entries[name] == "link":
-                    target = self.reader.host.resolve(target)
+                    target = self.reader.follow(target)
                     if problem := self._link_problem(tier, path, target, own):
                         path = f"{path}/{SKILL_FILE}"
                         self.found.append(Found(invalid(path, problem), path, root, tier))
@@ -131,8 +131,9 @@ class _Scan:
             return {}
 
     def _add(self, tier: Tier, root: str, path: str, real: str, is_link: bool, own: tuple[str, ...]) -> None:
+        self.reader.watch(path)
         if is_link:
-            real = self.reader.host.resolve(real)
+            real = self.reader.follow(real)
         if real in self.visited:
             return
         self.visited.add(real)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..prompt.frame import runtime_text, tools_text
 from ..prompt.layout import Layout
-from ..prompt.snapshot import Document, Passage, Snapshot
+from ..prompt.snapshot import Document, Recall, Snapshot
 from ..session import Session
 from .documents import Documents
 from .setup import Setup
@@ -23,7 +23,7 @@ class Inputs(NamedTuple):
     offer: Offer
     tools: tuple[str, ...]
     sandbox: str | None
-    passages: tuple[Passage, ...] | None
+    recall: Recall | None
 
 
 def make_snapshot(inputs: Inputs, layout: Layout) -> Snapshot:
@@ -39,16 +39,21 @@ def make_snapshot(inputs: Inputs, layout: Layout) -> Snapshot:
         if document.role == "frame" and document.status == "whole" and document.slot.text is None:
             if text := generated.get(document.name):
                 documents.append(document._replace(text=text))
-        elif document.role != "recall" or inputs.passages is not None:
+        elif document.role != "recall" or inputs.recall is not None:
             documents.append(document)
+    recall = inputs.recall or Recall((), ())
     roles = {document.role for document in documents}
     return Snapshot(
         inputs.session,
         tuple(documents),
         inputs.offer.listings if "skills" in roles else (),
-        (inputs.passages or ()) if "recall" in roles else (),
+        recall.passages if "recall" in roles else (),
         setup.limits,
         layout.emphasis,
-        (*setup.diagnostics, *loaded.diagnostics, *inputs.offer.diagnostics),
+        (
+            *setup.diagnostics,
+            *dict.fromkeys(loaded.diagnostics + recall.diagnostics),
+            *inputs.offer.diagnostics,
+        ),
         loaded.note,
     )

@@ -35,8 +35,8 @@ class Territory:
         self.root = setup.root
         listing = list_root(reader, setup)
         self._folded = _by_folded_name(listing)
-        self.top = Place("", reader.host.resolve(setup.root), "folder")
-        self._reachable = [self.top.real, *map(reader.host.resolve, setup.link_targets)]
+        self.top = Place("", reader.resolve(setup.root), "folder")
+        self._reachable = [self.top.real, *(self.at(folder).real for folder in setup.link_targets)]
         # If MEMORY.md or memory/ is itself a link, what it leads to is private too.
         links = [
             name for name, kind in listing.items() if kind == "link" and name.casefold() in _PRIVATE_NAMES
@@ -57,13 +57,13 @@ class Territory:
         if kind != "link":
             return place
         self.reader.watch(self.path(place))
-        return place._replace(real=self.reader.host.resolve(place.real))
+        return place._replace(real=self.reader.follow(place.real))
 
     def at(self, name: str) -> Place:
         """The place of a name that need not exist, found without listing the folders above it."""
         path = paths.anchor(name, self.root)
-        self.reader.watch(path)
-        return Place(name, self.reader.host.resolve(path), "link")
+        resolve = self.reader.resolve if self.reader.watch(path) is None else self.reader.follow
+        return Place(name, resolve(path), "link")
 
     def spellings(self, name: str) -> list[Place]:
         """Every entry that bears this name in any letter case, the exact one first."""

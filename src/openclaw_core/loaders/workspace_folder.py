@@ -16,13 +16,13 @@ def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
     if not (agent.own("workspace") or (agent.is_default and agent.inherited("workspace"))):
         others = [find_agent(agent.config, name) for name in roster(agent.config) if name != agent.id]
         taken = {
-            reader.host.resolve(folder)
+            reader.resolve(folder)
             for other in others
             if agent.is_default or other.is_default or other.own("workspace")
             for folder in _candidates(reader, other, profile)[1]
         }
         if len(candidates) > 1 or not agent.is_default:
-            candidates = [folder for folder in candidates if reader.host.resolve(folder) not in taken]
+            candidates = [folder for folder in candidates if reader.resolve(folder) not in taken]
     if folder := next(filter(reader.exists, candidates), None):
         return folder
     if any(map(REFERENCE.search, candidates)):
@@ -41,10 +41,10 @@ def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
 def find_owner(reader: Reader, config: Config, folder: str) -> Agent:
     """The agent whose workspace `folder` is, else the default agent."""
     default = find_agent(config)
-    real = reader.host.resolve(folder)
+    real = reader.resolve(folder)
     agents = [find_agent(config, name) for name in roster(config)]
     for agent in sorted(agents, key=lambda agent: (not agent.own("workspace"), not agent.is_default)):
-        if len(agents) > 1 and real in map(reader.host.resolve, _owned(reader, agent)):
+        if len(agents) > 1 and real in map(reader.resolve, _owned(reader, agent)):
             return agent
     return default
 

@@ -13,7 +13,7 @@ from ..loaders.source import Source
 from ..loaders.territory import Territory
 from ..log import OnceLog
 from ..prompt.recall import RECALL_CHARS
-from ..prompt.snapshot import Passage
+from ..prompt.snapshot import Passage, Recall
 from ..session import Session
 from . import writing
 from .results import Embedder, Excerpt, Hits, Ranking, excerpt
@@ -46,10 +46,12 @@ class Memory:
         check_size("max_chars", max_chars)
         return self._search(query, max_chars, join=True)
 
-    def passages(self, message: str, max_chars: int) -> tuple[Passage, ...]:
-        """Single passages for recall. A message of any length will do."""
+    def recall(self, message: str, max_chars: int) -> Recall:
+        """Single passages for a prompt. A message of any length will do."""
         hits = self._search(message[-MAX_QUERY_CHARS:], max_chars, join=False)
-        return tuple(Passage(hit.path, hit.start_line, hit.end_line, hit.text) for hit in hits)
+        return Recall(
+            tuple(Passage(hit.path, hit.start_line, hit.end_line, hit.text) for hit in hits), hits.diagnostics
+        )
 
     @host_faults
     def get(self, path: str, start: int = 1, lines: int | None = None) -> Excerpt:

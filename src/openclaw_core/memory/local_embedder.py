@@ -21,7 +21,7 @@ _MAX_TOKENS = 256
 
 
 class LocalEmbedder(CachedEmbedder):
-    """`model` is a Hugging Face name or a folder, with `tokenizer.json` and `onnx/model.onnx` or `model.onnx`."""
+    """`model` is a Hugging Face name or a folder, with `tokenizer.json` and `[onnx/]model.onnx`."""
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ LOCK = ".openclaw/memory.lock"
 
 
 def append(host: WritableHost, territory: Territory, place: Place, text: str, now: datetime | None) -> str:
-    """Returns the name of the file written. `now` is given for a daily note, which may be split in several."""
+    """Returns the name of the file written. `now` is given for a daily note, which may be split."""
     entry = (
         text.replace("\r\n", "\n")
         .replace("\r", "\n")

@@ -88,7 +88,7 @@ class Layout:
         after: str | None = None,
         **options: Unpack[SlotOptions],
     ) -> "Layout":
-        """Add a file, a glob or, with `text`, a section of your own. It goes with the extra files unless placed."""
+        """Add a file, a glob or, with `text`, a section of your own; by default after the extra files."""
         if self.slot(name):
             raise UsageError(f"the layout already has {name!r}; use update() to change it")
         if before is None and after is None:

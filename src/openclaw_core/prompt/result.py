@@ -62,7 +62,8 @@ class Prompt:
             if self.tokens is None
             else f"{self.tokens:,} tokens"
         )
-        return f"{self.session.kind} session: {len(self.text):,} characters, {len(self.stable):,} of them stable; {tokens}"
+        size = f"{len(self.text):,} characters, {len(self.stable):,} of them stable"
+        return f"{self.session.kind} session: {size}; {tokens}"
 
     def to_dict(self) -> dict[str, Any]:
         """The report with its totals and diagnostics, ready for `json.dumps`."""

@@ -34,6 +34,13 @@ class Passage(NamedTuple):
     text: str
 
 
+class Recall(NamedTuple):
+    """What a search found for recall, and the diagnostics of the files that it could not read."""
+
+    passages: tuple[Passage, ...]
+    diagnostics: tuple[Diagnostic, ...]
+
+
 class Limits(NamedTuple):
     file_chars: int
     total_chars: int

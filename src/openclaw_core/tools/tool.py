@@ -33,7 +33,7 @@ class Tool:
         return deepcopy(self._schema)
 
     def __call__(self, *args: Any, **kwargs: Any) -> str:
-        """The result as JSON. A mistake or a refusal comes back as `{"error": …}`, for the model to act on."""
+        """The result as JSON. A mistake or a refusal is `{"error": …}`, for the model to act on."""
         return self.run(dict(zip(self._arguments.model_fields, args, strict=False)) | kwargs)
 
     def run(self, arguments: Mapping[str, Any] | str) -> str:
