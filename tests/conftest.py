@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from model_server import ModelServer, serving
 
+import openclaw_core as oc
+
 # Nothing in a test may report to a vendor.
 os.environ |= {
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
@@ -65,3 +67,13 @@ def s3():
     s3fs.S3FileSystem(**options).mkdir("bucket")
     yield options
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def sentence_model(tmp_path_factory):
+    try:
+        return oc.LocalEmbedder("Xenova/all-MiniLM-L6-v2", tmp_path_factory.mktemp("vectors"))
+    except oc.UsageError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("the model cannot be downloaded")

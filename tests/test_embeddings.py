@@ -21,9 +21,9 @@ class Letters:
         return [[text.count(letter) for letter in "aeinorst"] for text in texts]
 
 
-def test_a_real_model_finds_by_meaning_and_keeps_exact_ids(tmp_path):
+def test_a_real_model_finds_by_meaning_and_keeps_exact_ids(sentence_model):
     workspace = virtual(NOTES)
-    memory = workspace.memory("main", oc.LocalEmbedder("Xenova/all-MiniLM-L6-v2", tmp_path))
+    memory = workspace.memory("main", sentence_model)
     assert workspace.memory("main").search("food intolerance") == []
     assert [memory.search(query)[0].path for query in ("food intolerance", "vehicle", "INC-4471")] == [
         "memory/b.md",
