@@ -48,9 +48,9 @@ def markdown(data):
 
 
 def transcripts(data):
-    history = read_transcript("/t", oc.VirtualHost({"/t": data}))
-    assert len(history.ids) == len(history.messages)
-    with suppress(oc.BudgetError):
+    with suppress(oc.BudgetError, oc.StoreError):
+        history = read_transcript("/t", oc.VirtualHost({"/t": data}))
+        assert len(history.ids) == len(history.messages)
         ContextWindow(oc.Config(), PROMPT, history, 300).plan()
 
 

@@ -154,7 +154,7 @@ def test_says_when_there_is_nothing_to_run(kind, files, idle):
 
 def test_identity_is_data():
     text = (
-        "- **Name:** Sprout\n- emoji: 🌱 <!-- pick -->\n- **Vibe**:\n"
+        "-\xa0**Name:** Sprout\n- emoji: 🌱 <!-- pick -->\n- **Vibe**:\n"
         "  calm: mostly\n- Avatar: _(later)_\n- Theme:\n- x"
     )
     assert virtual({"IDENTITY.md": text}).identity == oc.Identity("Sprout", "🌱", "calm: mostly")

@@ -25,7 +25,10 @@ def read_transcript(path: str | os.PathLike[str], host: Host | None = None) -> H
     """Read one of our transcripts, one of OpenClaw's, or plain `{"role", "content", "ts"}` lines."""
     host = host or LocalHost()
     path = absolute(Reader(host), os.fspath(path))
-    return build_history(*parse_lines(decode(path, host.read(path, MAX_STORE_BYTES))[0].split("\n")))
+    entries, damaged = parse_lines(decode(path, host.read(path, MAX_STORE_BYTES))[0].split("\n"))
+    if damaged and not entries:
+        raise StoreError(f"{path} is not a transcript: it should hold one JSON object on each line")
+    return build_history(entries, damaged)
 
 
 def encode_entry(entry: Entry) -> bytes:

@@ -34,7 +34,8 @@ class Identity:
 
 def read_identity(text: str) -> Identity:
     values = [
-        (label.casefold(), value.strip("*_` \t")) for label, value in _FIELD.findall(_COMMENT.sub("", text))
+        (label.casefold(), value.strip("*_` \t"))
+        for label, value in _FIELD.findall(_COMMENT.sub("", text).replace("\xa0", " "))
     ]
     return Identity(
         **{
