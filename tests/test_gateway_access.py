@@ -38,6 +38,33 @@ GROUP = {"group": "g", "mentioned": True}
         ({"allowFrom": [1]}, GROUP, False, "allow"),
         ({"allowFrom": [1], "groupAllowFrom": [2]}, GROUP, False, "deny"),
         ({"allowFrom": [1], "groups": {"other": {}}}, GROUP, False, "deny"),
+        ({"dmPolicy": "open", "dm": {"enabled": "false"}}, {}, True, "deny"),
+        ({"dmPolicy": "allowlist", "allowFrom": ["tg:1"]}, {"peer": "tg:1"}, False, "deny"),
+        ({"allowFrom": ["*"], "channels": {"other": {}}}, GROUP, False, "deny"),
+        ({"allowFrom": ["*"], "guilds": {"s": {"users": [2]}}}, {**GROUP, "guild": "s"}, False, "deny"),
+        ({"guilds": {"s": {"roles": [5]}}}, {**GROUP, "guild": "s", "roles": [5]}, False, "allow"),
+        (
+            {"allowFrom": ["*"], "guilds": {"s": {"channels": {"other": {}}}}},
+            {**GROUP, "guild": "s"},
+            False,
+            "deny",
+        ),
+        (
+            {"allowFrom": ["*"], "groups": {"g": {"topics": {"5": {"enabled": False}}}}},
+            {**GROUP, "thread": 5},
+            False,
+            "deny",
+        ),
+        (
+            {
+                "groupPolicy": "open",
+                "groups": {"g": {"enabled": False}},
+                "accounts": {"default": {"groups": {"*": {}}}},
+            },
+            GROUP,
+            False,
+            "deny",
+        ),
         ({"groupPolicy": "opne"}, GROUP, True, "deny"),
         ({"groupPolicy": "open"}, {"group": "g"}, False, "skip"),
         ({"groupPolicy": "open"}, {"group": "g", "text": "hey SPROUT"}, False, "allow"),
@@ -160,6 +187,7 @@ MESSAGES = st.builds(
     st.just("a") | IDS,
     account=st.just("default") | IDS,
     group=st.none() | IDS,
+    team=st.none() | IDS,
     thread=st.none() | IDS,
 )
 SCOPES = st.sampled_from([None, "main", "per-peer", "per-channel-peer", "per-account-channel-peer"])
@@ -177,7 +205,7 @@ def routed(scope, message):
 def test_keys_never_collide_across_chats(arrivals):
     chats = {}
     for scope, each in arrivals:
-        chat = (each.channel, each.thread, (each.account, each.group) if each.group else each.peer)
+        chat = (each.channel, each.thread, (each.account, each.team, each.group) if each.group else each.peer)
         assert chats.setdefault(routed(scope, each)[1].key, chat) == chat
 
 

@@ -41,7 +41,7 @@ def config(shared=None, own=None, **data):
         ({"profile": "coding"}, {"profile": "messaging"}, ["message", "session_status"]),
         ({"allow": ["WRITE", "exec"]}, None, ["write", "apply_patch", "Bash"]),
         ({"allow": ["read", "m*"]}, {"allow": ["message", "custom"]}, ["message"]),
-        ({"byProvider": {"acme": {"profile": "minimal"}}}, None, ["session_status"]),
+        ({"byProvider": {"Acme": {"profile": "minimal"}}}, None, ["session_status"]),
     ],
 )
 def test_tool_policy(shared, own, expected):
@@ -74,6 +74,16 @@ def test_deny_always_wins_and_takes_nothing_else(layers, denier, name):
     assert allowed() == [tool for tool in before if tool != name]
 
 
+@pytest.mark.parametrize("message", [None, gw.Message("tg", "1", group="7")])
+def test_no_group_rule_is_lost(message):
+    groups = {
+        "*": {"tools": {"deny": ["exec"]}},
+        "7": {"tools": {"deny": ["read"]}, "toolsBySender": {"*": {"deny": ["write"]}}},
+    }
+    settings = config(channels={"tg": {"groups": groups}})
+    assert gw.allowed_tools(settings, IN_GROUP, ["exec", "read", "write", "ls"], message=message) == ["ls"]
+
+
 def test_an_unknown_profile_is_an_error():
     with pytest.raises(oc.ConfigError, match="profile"):
         gw.allowed_tools(config({"profile": "codign"}), MAIN, TOOLS)
@@ -90,6 +100,8 @@ ALLOWLIST = ["rg", {"pattern": "~/tools/**/bin/*"}, {"pattern": "python3", "argP
         ({}, {}, ["sh", "-c", "rg x"], "ask"),
         ({}, {}, ["/h/tools/a/b/bin/go"], "allow"),
         ({}, {}, ["/h/tools/../../bin/sh"], "ask"),
+        ({}, {}, ["\\h/tools/bin/go"], "ask"),
+        ({"mode": "deny", "security": "full"}, {}, ["rg"], "deny"),
         ({}, {}, ["python3", "safe.py"], "allow"),
         ({}, {}, ["python3", "safe.py\n"], "ask"),
         ({"mode": "allowlist"}, {}, ["rm"], "deny"),

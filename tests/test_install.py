@@ -30,13 +30,13 @@ def test_installs_a_wrapped_zip_with_its_scripts_and_inner_links(root, tmp_path)
     assert ((root / "skills/a/go").read_text(), os.access(root / "skills/a/go", os.X_OK)) == ("echo", True)
 
 
-def test_replaces_only_with_force_and_only_a_skill(root, tmp_path):
+def test_replaces_only_with_force_and_only_that_skill(root, tmp_path):
     write(
         root,
         {
             "skills/other-folder/SKILL.md": skill("a", "Old."),
             "skills/other-folder/old.txt": "",
-            "skills/b/c/SKILL.md": skill("c"),
+            "skills/b/SKILL.md": skill("c"),
         },
     )
     source = write(tmp_path / "source", {"SKILL.md": skill("a", "New.")})
@@ -57,6 +57,7 @@ def test_replaces_only_with_force_and_only_a_skill(root, tmp_path):
         (lambda: {"..\\out": "x"}, "leads out"),
         (lambda: {"C:/out": "x"}, "leads out"),
         (lambda: {"link": "../../out"}, "does not lead to a file"),
+        (lambda: {"a/" * 1100 + "x": ""}, "deep"),
         (lambda: {"skill.md": "x"}, "twice"),
         (lambda: {"big": bytes(60_000_000)}, "at most"),
         (lambda: {f"f{n}": "" for n in range(2001)}, "at most"),

@@ -99,6 +99,11 @@ def test_a_framework_gets_a_fresh_prompt_and_the_sessions_tools(adapter, workspa
     assert "hush" not in json.dumps(model.requests)
 
 
+def test_an_adapter_obeys_the_configs_tool_policy(root, model):
+    langchain(oc.Workspace(root, {"tools": {"deny": ["group:memory"]}}))("main")
+    assert ("context_read" in model.sent(), "memory_" in model.sent()) == (True, False)
+
+
 def test_pydantic_ai_puts_the_breakpoint_after_the_stable_part(workspace, model):
     pydantic_ai(
         workspace,

@@ -72,8 +72,8 @@ def test_an_exact_id_beats_its_lookalikes():
 
 
 def test_a_match_in_a_very_long_line_is_shown():
-    files = {"MEMORY.md": "plain words " * 5000 + "kettle " + "plain words " * 5000}
-    assert all("kettle" in search(files, "kettle", max_chars=limit)[0].text for limit in (30, 300, 4200))
+    files = {"MEMORY.md": "plain words " * 5000 + "Kéttles " + "plain words " * 5000}
+    assert all("Kéttles" in search(files, "kettle", max_chars=limit)[0].text for limit in (30, 300, 4200))
 
 
 def test_a_note_is_found_by_its_date_its_name_and_its_headings():

@@ -121,7 +121,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         "metadata: openclaw requires: uv",
         "  metadata: {openclaw: {requires: {bins: [uv]}}}",
         BOMB,
-        "metadata: " + "[" * 500 + "]" * 500,
+        "metadata: " + "[" * 30_000,
         "metadata: " + '{"a":' * 9_000 + "1" + "}" * 9_000,
         "x: " + "y" * 70_000,
         "x: " + "y" * 300_000,

@@ -10,6 +10,7 @@ FILES = {
     "AGENTS.md": "".join(f"- Line {n:04} of the instructions.\n" for n in range(1, 1001)),
     "MEMORY.md": "The kettle is blue.",
     "skills/tides/SKILL.md": skill("tides", "Says when the causeway floods."),
+    "skills/tides/MEMORY.md": "hush",
     "skills/tides/table.csv": "high,low",
     "skills/labels/SKILL.md": skill("labels", "Prints labels for floods.", requires={"bins": ["absent"]}),
 }
@@ -46,11 +47,11 @@ def test_tools_are_typed_functions_with_openclaws_names_in_the_schema():
     search, get, *_ = virtual(FILES).tools("main")
     assert (list(search.schema["properties"]), list(get.schema["properties"])) == (
         ["query", "maxResults", "minScore"],
-        ["path", "from", "lines"],
+        ["path", "from", "lines", "skip"],
     )
     assert (get.__name__, list(inspect.signature(get).parameters)) == (
         "memory_get",
-        ["path", "start", "lines"],
+        ["path", "start", "lines", "skip"],
     )
     assert get("MEMORY.md", start=1) == get.run({"path": "MEMORY.md", "from": 1})
 
@@ -90,6 +91,7 @@ def test_skill_tools_reach_ready_skills_only():
         ("memory_get", {"path": "a.md", "from": 0}, "greater than or equal to 1"),
         ("memory_append", {"text": "x", "longTerm": True}, "not a Markdown file"),
         ("context_read", {"path": "MEMORY.md"}, "which are: AGENTS.md"),
+        ("skill_read", {"name": "tides", "file": "MEMORY.md"}, "not one of the files"),
         ("skill_read", {"name": "labels"}, "no ready skill"),
         ("skill_read", {"name": "tides", "file": "../../MEMORY.md"}, "not one of the files"),
         ("skill_read", {"name": "tides", "file": "none"}, "has no file"),
@@ -97,3 +99,10 @@ def test_skill_tools_reach_ready_skills_only():
 )
 def test_a_bad_call_gets_a_message(tool, arguments, message):
     assert message in call(tool, GROUP, **arguments)["error"]
+
+
+@pytest.mark.parametrize("name", ["memory/caf\udce9.md", "memory/会議\u3000メモ.md", "memory/Re: x/a.md"])
+def test_any_path_that_search_gives_can_be_sent_and_read(name):
+    search, get, *_ = virtual({name: "kettle"}).tools("main")
+    (result,) = json.loads(search("kettle").encode())["results"]
+    assert json.loads(get(result["path"]))["text"] == "kettle"

@@ -210,7 +210,10 @@ def test_a_planned_context_fits_keeps_the_newest_and_parts_no_call_from_its_resu
         return gw.ContextWindow(NO_CONFIG, prompt, transcript.history(), size, len)
 
     if plan := window().plan():
-        assert [*plan.summarize, *plan.keep] == messages
+        assert list(plan.keep) == messages[len(messages) - len(plan.keep) :]
+        assert [*plan.summarize, *plan.keep] == messages or window().compaction_due
+        request = gw.History((*plan.summarize, user(plan.instruction)))
+        assert gw.ContextWindow(NO_CONFIG, prompt, request, size, len).used <= size
         assert all(json.dumps(plan.keep).count(f'"call{n}"') != 1 for n in range(len(steps)))
         transcript.record_compaction(plan, "s " * summary_chars)
         assert transcript.history().messages == plan.keep
@@ -238,6 +241,16 @@ def test_a_flush_is_due_once_before_each_compaction_where_memory_can_be_written(
             events.append("compact")
             transcript.record_compaction(window().plan(), "summary")
     assert events[:4] == ["flush", "compact", "flush", "compact"]
+
+
+def test_an_image_costs_the_same_wherever_it_is():
+    image = {"type": "image", "source": {"data": "A" * 400_000}}
+    messages = [user([image]), user([{"type": "tool_result", "tool_use_id": "a", "content": [image]}])]
+    windows = [
+        gw.ContextWindow(NO_CONFIG, virtual({}).prompt("main"), gw.History((each,)), 9000)
+        for each in messages
+    ]
+    assert windows[0].used == windows[1].used < 2000
 
 
 def test_a_prompt_that_fills_the_window_raises():

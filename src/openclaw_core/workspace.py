@@ -231,14 +231,14 @@ class Workspace:
         settled, layout = self.session(session), self._source.layout
         audience, skills = layout.audience(settled), layout.slot("skills")
         toolbox = Toolbox(
+            audience,
             lambda: self.snapshot(session),
             lambda: self.memory(session, embedder),
             lambda listings, query: self._index.rank_skills(listings, query),
             self.read_skill,
         )
         return toolbox.tools(
-            memory=audience.has_memory,
-            write=write and bool(audience.note_folders) and hasattr(self._source.host, "append"),
+            write=write and hasattr(self._source.host, "append"),
             skills=skills is not None and settled.kind in skills.sessions,
         )
 

@@ -79,12 +79,11 @@ def _place(host: WritableHost, root: str, name: str) -> tuple[str, bool]:
         with suppress(OSError):
             if file := skill_file(host.entries(folder)):
                 found = parse_skill(f"{folder}/{file}", host.read(f"{folder}/{file}", MAX_SKILL_BYTES))
-        if (
-            found
-            and not entry.startswith(".")
-            and (found.name == name or entry.casefold() == wanted.casefold())
-        ):
+        if found and found.name == name and not entry.startswith("."):
             return folder, True
+    for entry in present:
         if entry.casefold() == wanted.casefold():
-            raise InstallError(f"{folder} is in the way, and is not a skill that could be replaced")
+            raise InstallError(
+                f"{paths.join(root, entry)} is in the way, and does not hold a skill named {name!r}"
+            )
     return paths.join(root, wanted), False

@@ -14,6 +14,7 @@ from ..errors import InstallError
 
 MAX_FILES = 2_000
 MAX_BYTES = 50 * 1024 * 1024
+MAX_DEPTH = 32
 _SKIPPED = {".git", "__MACOSX", ".DS_Store"}
 
 
@@ -39,7 +40,7 @@ def read_package(source: Path) -> tuple[str, dict[str, Member]]:
                 name, members = source.stem, _unpack(_zip_entries(archive))
         else:
             raise InstallError(f"{source} is neither a folder nor a zip of at most {2 * MAX_BYTES:,} bytes")
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InstallError(f"cannot read {source}: {error}") from None
     # An archive usually wraps the skill in a folder or two.
     while len(tops := {path.partition("/")[0] for path in members}) == 1 and all(
@@ -88,6 +89,8 @@ def _unpack(entries: Iterator[_Entry]) -> dict[str, Member]:
             not part.rstrip(". ") or ":" in part or "\\" in part for part in parts
         ):
             raise InstallError(f"the path {entry.name!r} leads out of the skill, or is not a portable name")
+        if len(parts) > MAX_DEPTH:
+            raise InstallError(f"a skill may be at most {MAX_DEPTH} folders deep")
         if _SKIPPED.isdisjoint(parts):
             if stat.S_IFMT(entry.mode) not in (0, stat.S_IFREG, stat.S_IFLNK):
                 raise InstallError(f"{entry.name!r} is not a regular file")

@@ -46,8 +46,8 @@ def roster(config: Config) -> dict[str, Mapping[str, Any]]:
     return entries or {"main": {}}
 
 
-def find_agent(config: Config, name: str | None = None) -> Agent:
-    """The named agent, or the default one."""
+def find_agent(config: Config, name: str | None = None, implicit: bool = True) -> Agent:
+    """The named agent, or the default one. If `implicit`, a config without a roster has any agent."""
     entries = roster(config)
     marked = [id_ for id_, entry in entries.items() if entry.get("default")]
     fallback = config.at("agents", "defaults", "systemAgent", "agentId")
@@ -55,6 +55,8 @@ def find_agent(config: Config, name: str | None = None) -> Agent:
         marked.append(agent_id(fallback))
     default = [*marked, *entries][0]
     chosen = default if name is None else agent_id(name)
+    if not (config.at("agents", "list") or config.at("agents", "entries")) and implicit:
+        return Agent(chosen, True, config)
     if chosen not in entries:
         raise WorkspaceNotFound(
             f"no agent {chosen!r} in {config.path or 'the config'}; its agents are {', '.join(entries)}"

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import regex
 
 from .. import paths
 from ..config.agents import find_agent
-from ..config.model import Config, dig
+from ..config.model import Config
 from ..errors import UsageError
+from ..session import agent_id
 from .decision import Decision
-from .schema import AgentApprovals, Allowance, Ask, ExecRules, Security, read
+from .schema import AgentApprovals, Allowance, Ask, ExecRules, Security, block_at, read
 
+Level = TypeVar("Level")
+
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 _MODES: dict[str | None, tuple[Security | None, Ask | None]] = {
     None: (None, None),
     "deny": ("deny", "off"),
@@ -47,16 +51,16 @@ def check_exec(
     if isinstance(argv, str) or not argv or not all(isinstance(each, str) for each in argv):
         raise UsageError("argv is a non-empty list of strings, not a shell command")
     settings, approvals = find_agent(config, agent), approvals or ExecApprovals()
-    data = dict(approvals.data)
-    layers = [dig(data, "defaults"), dig(data, "agents", "*"), dig(data, "agents", settings.id)]
+    agents = block_at(config, approvals.data, "agents") or {}
+    own = [rules for name, rules in agents.items() if name != "*" and agent_id(name) == settings.id]
+    layers = [approvals.data.get("defaults"), agents.get("*"), *own]
     on_file = [read(AgentApprovals, config, "exec-approvals.json", layer) for layer in layers]
     in_config = [
         read(ExecRules, config, "tools.exec", block)
         for block in (config.at("tools", "exec"), settings.own("tools", "exec"))
     ]
     securities, asks = zip(_effective(in_config), _effective(on_file), strict=True)
-    security = next((level for level in get_args(Security) if level in securities), "allowlist")
-    ask = next((level for level in get_args(Ask) if level in asks), "on-miss")
+    security, ask = _strictest(Security, *securities) or "allowlist", _strictest(Ask, *asks) or "on-miss"
 
     if security == "deny":
         return Decision("deny", "running commands is switched off")
@@ -73,22 +77,31 @@ def check_exec(
     return Decision("deny" if ask == "off" else "ask", "the command is not in the allowlist")
 
 
+def _strictest(levels: object, *given: Level | None) -> Level | None:
+    """`levels` is a Literal that lists the strictest first."""
+    return next((level for level in get_args(levels) if level in given), None)
+
+
 def _effective(layers: Sequence[ExecRules]) -> tuple[Security | None, Ask | None]:
     security, ask = _MODES[None]
     for layer in layers:
-        security = layer.security or _MODES[layer.mode][0] or security
-        ask = layer.ask or _MODES[layer.mode][1] or ask
+        security = _strictest(Security, layer.security, _MODES[layer.mode][0]) or security
+        ask = _strictest(Ask, layer.ask, _MODES[layer.mode][1]) or ask
     return security, ask
 
 
 def _names_program(pattern: str, command: str, program: str | None, home: str | None) -> bool:
-    pattern, command = pattern.strip().replace("\\", "/"), command.replace("\\", "/")
+    pattern = pattern.strip().replace("\\", "/")
     if "/" not in pattern:  # A bare name vouches only for what PATH finds, so not for ./name.
-        return "/" not in command and _glob(pattern, command)
+        return set(command).isdisjoint("/\\:") and _glob(pattern, command)
     if home and pattern.startswith("~/"):
         pattern = paths.join(home, pattern[2:])
-    path = (program or command).replace("\\", "/")
-    return paths.is_absolute(path) and ".." not in path.split("/") and _glob(pattern, path)
+    path = program or command
+    if _DRIVE.match(path):  # Elsewhere a backslash is part of a name.
+        path = path.replace("\\", "/")
+    elif not path.startswith("/"):
+        return False
+    return ".." not in re.split(r"[/\\]", path) and _glob(pattern, path)
 
 
 def _glob(pattern: str, text: str) -> bool:

@@ -44,9 +44,9 @@ def heartbeat_due(
     return Decision("allow", "a beat is due")
 
 
-def is_silent(reply: str) -> bool:
+def is_silent(reply: str | None) -> bool:
     """Whether a reply is blank, or only `HEARTBEAT_OK` or `NO_REPLY` with any markup around it."""
-    return _SILENT.fullmatch(reply) is not None
+    return _SILENT.fullmatch(reply or "") is not None
 
 
 def _is_active(hours: ActiveHours, now: datetime, agent: Agent) -> bool:

@@ -34,11 +34,19 @@ class Message:
             if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
                 raise UsageError(f"a message's {name} must be a non-blank id")
             object.__setattr__(self, name, str(value).lower() if name == "channel" else str(value))
+        if not (
+            isinstance(self.text, str)
+            and isinstance(self.mentioned, bool)
+            and isinstance(self.roles, tuple | list)
+        ):
+            raise UsageError("a message's text is a string, mentioned a bool, and roles a list")
+        object.__setattr__(self, "roles", tuple(map(str, self.roles)))
 
     def is_from(self, senders: Iterable[object]) -> bool:
         """Whether a list of this message's own channel names the sender. `*` names no one."""
-        names = (self.peer, f"{self.channel}:{self.peer}")
-        return any(sender != "*" and str(sender).strip() in names for sender in senders)
+        return self.peer != "*" and any(
+            str(sender).strip().removeprefix(f"{self.channel}:") == self.peer for sender in senders
+        )
 
 
 def is_named(config: Config, message: Message, entries: Iterable[object]) -> bool:

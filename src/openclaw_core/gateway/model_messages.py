@@ -1,7 +1,7 @@
 """What the context window must know of messages, in the Chat Completions, Anthropic and OpenClaw shapes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -12,14 +12,23 @@ _IMAGE_TOKENS = 1_600  # Providers charge for an image by its area, not by the l
 
 
 def message_tokens(message: Mapping[str, Any], count: Counter) -> int:
-    def tokens(part: object) -> int:
-        if isinstance(part, dict) and part.get("type") in ("image", "image_url", "input_image"):
-            return _IMAGE_TOKENS
-        text = part.get("text", part) if isinstance(part, dict) else part
-        return count(text if isinstance(text, str) else json.dumps(text, ensure_ascii=False))
+    return _FRAMING_TOKENS + sum(_IMAGE_TOKENS if text is None else count(text) for text in _texts(message))
 
-    parts = [*_listed(message.get("content")), *_listed(message.get("tool_calls"))]
-    return _FRAMING_TOKENS + sum(tokens(part) for part in parts if part)
+
+def as_text(message: Mapping[str, Any]) -> str:
+    return f"{message['role']}: {' '.join('[image]' if text is None else text for text in _texts(message))}"
+
+
+def _texts(message: Mapping[str, Any]) -> Iterator[str | None]:
+    """Each part of a message as text, or None for an image."""
+    for outer in [*_listed(message.get("content")), *_listed(message.get("tool_calls"))]:
+        is_result = isinstance(outer, dict) and outer.get("type") == "tool_result"
+        for part in filter(None, _listed(outer.get("content")) if is_result else [outer]):
+            if isinstance(part, dict) and part.get("type") in ("image", "image_url", "input_image"):
+                yield None
+            else:
+                text = part.get("text", part) if isinstance(part, dict) else part
+                yield text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
 
 
 def safe_cuts(messages: Sequence[Mapping[str, Any]]) -> list[int]:

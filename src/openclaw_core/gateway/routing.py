@@ -32,13 +32,10 @@ def route(config: Config, message: Message, owners: Iterable[str] = ()) -> Route
         for index, binding in enumerate(bindings)
         if (rank := _rank(binding, message)) is not None
     ]
-    binding = bindings[min(matching)[1]] if matching else None
-    agent = find_agent(config, binding.agent_id if binding else None).id
-    reason = (
-        f"bindings.{min(matching)[1]} matches"
-        if matching
-        else "no binding matches, so the default agent answers"
-    )
+    chosen = min(matching)[1] if matching else None
+    binding = None if chosen is None else bindings[chosen]
+    agent = find_agent(config, binding.agent_id if binding else None, implicit=False).id
+    reason = f"bindings.{chosen} matches" if binding else "no binding matches, so the default agent answers"
     own_key = main_key(config)
 
     def safe(id_: str) -> str:
@@ -49,9 +46,9 @@ def route(config: Config, message: Message, owners: Iterable[str] = ()) -> Route
     thread = "" if message.thread is None else f":thread:{safe(message.thread)}"
     if message.group is not None:
         place = channel if message.account == "default" else f"{channel}:{account}"
-        return Route(
-            agent, Session("group", f"agent:{agent}:{place}:group:{safe(message.group)}{thread}"), reason
-        )
+        # On some channels a group's id is unique only within its server.
+        group = "/".join(safe(id_) for id_ in (message.guild or message.team, message.group) if id_)
+        return Route(agent, Session("group", f"agent:{agent}:{place}:group:{group}{thread}"), reason)
 
     scopes = read(Scopes, config, "session", config.get("session"))
     scope = (binding and binding.session and binding.session.dm_scope) or scopes.dm_scope
@@ -93,10 +90,5 @@ def _rank(binding: Binding, message: Message) -> int | None:
         # A thread's id before its group's, as on channels where a thread is a channel too.
         ids = [None, message.peer, "*"] if is_private else [message.thread, message.group, "*"]
         return ids.index(peer.id) if is_private == (message.group is None) and peer.id in ids else None
-    return 3 + [
-        bool(match.roles),
-        bool(match.guild_id),
-        bool(match.team_id),
-        match.account_id != "*",
-        True,
-    ].index(True)
+    by_specificity = (match.roles, match.guild_id, match.team_id, match.account_id != "*")
+    return next((rank for rank, given in enumerate(by_specificity, 3) if given), 7)

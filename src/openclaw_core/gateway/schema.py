@@ -25,13 +25,16 @@ class ToolRules(Block):
 
 class Group(Block):
     enabled: bool = True
+    allow: bool = True
     require_mention: bool = True
     allow_from: list[str] | None = None
-    tools: ToolRules | None = None
+    users: list[str] | None = None
+    roles: tuple[str, ...] = ()
 
 
 class Channel(Block):
     enabled: bool = True
+    dm_enabled: bool = True
     dm_policy: str = "pairing"
     allow_from: tuple[str, ...] = ()
     group_policy: str = "allowlist"
@@ -135,6 +138,15 @@ def read(model: type[B], config: Config, key: str, *layers: Any) -> B:
             raise ConfigError(f"{source} must be an object")
         merged |= {name: value for name, value in (layer or {}).items() if value is not None}
     return validate(model, merged, source)
+
+
+def block_at(config: Config, value: Any, *keys: str) -> dict[str, Any] | None:
+    """The object under nested keys, or None. Anything else there is an error, lest a rule be skipped."""
+    for index, key in enumerate(keys):
+        value = None if value is None else value.get(key)
+        if not isinstance(value, dict | None):
+            raise ConfigError(f"{config.path or 'config'}: {'.'.join(keys[: index + 1])} must be an object")
+    return None if value is None else dict(value)
 
 
 def for_agent(model: type[B], agent: Agent, *keys: str) -> B:

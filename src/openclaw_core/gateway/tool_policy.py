@@ -1,17 +1,17 @@
 """Which of the caller's tools a session may be offered. Every layer can only narrow, and deny wins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
-from ..config.agents import find_agent
-from ..config.model import Config, dig
+from ..config.agents import find_agent, roster
+from ..config.model import Config
 from ..prompt.frame import tool_name
 from ..session import Session
-from .admission import group_rules
+from .channels import Layer, every_block, group_layers
 from .message import Message
 from .sandbox import sandbox_for
-from .schema import ToolRules, read
+from .schema import ToolRules, block_at, read
 
 T = TypeVar("T")
 
@@ -62,20 +62,12 @@ def allowed_tools(
 ) -> list[T]:
     """The tools that pass. `message` adds its group's rules, and `provider` those in `byProvider`."""
     settings = find_agent(config, agent or session.agent)
-    shared, own = config.get("tools"), settings.own("tools")
-
-    def rules(block: object) -> ToolRules:
-        return read(ToolRules, config, "tools", block)
-
-    general = [rules(shared), rules(own)]
-    names = dict.fromkeys([provider.partition("/")[0], provider]) if provider else ()
-    others = [rules(dig(block, "byProvider", name)) for block in (shared, own) for name in names]
-    if sandbox_for(config, session, agent):
-        others += [rules(dig(block, "sandbox", "tools")) for block in (shared, own)]
-    if session.kind == "subagent":
-        others += [rules(dig(block, "subagents", "tools")) for block in (shared, own)]
-    if message and message.group is not None and (in_group := group_rules(config, message)[0].tools):
-        others.append(in_group)
+    blocks = [block_at(config, parent, "tools") for parent in (config.data, roster(config).get(settings.id))]
+    general = [read(ToolRules, config, "tools", block) for block in blocks]
+    narrowing = _narrowing(
+        config, blocks, session, message, provider, bool(sandbox_for(config, session, agent))
+    )
+    others = [read(ToolRules, config, "tools", block) for block in narrowing if block]
 
     profile = _PROFILES[general[1].profile or general[0].profile or "full"]
     allowlists = [(*profile, *general[0].also_allow, *general[1].also_allow)]
@@ -90,6 +82,30 @@ def allowed_tools(
         return allowed and not _matches(name, denied)
 
     return [tool for tool in tools if passes(tool_name(tool))]
+
+
+def _narrowing(
+    config: Config,
+    blocks: list[Layer | None],
+    session: Session,
+    message: Message | None,
+    provider: str | None,
+    sandboxed: bool,
+) -> Iterator[object]:
+    """The further rules that apply. Where we cannot tell whose they are, as by sender, all of them do."""
+    providers = (provider.lower(), provider.lower().partition("/")[0]) if provider else ()
+    for block in blocks:
+        by_provider = block_at(config, block, "byProvider") or {}
+        yield from (rules for name, rules in by_provider.items() if name.lower() in providers)
+        yield from (block_at(config, block, "toolsBySender") or {}).values()
+        if sandboxed:
+            yield block_at(config, block, "sandbox", "tools")
+        if session.kind == "subagent":
+            yield block_at(config, block, "subagents", "tools")
+    if session.kind == "group":
+        for group in group_layers(config, message)[0] if message else every_block(config.get("channels")):
+            yield group.get("tools")
+            yield from (block_at(config, group, "toolsBySender") or {}).values()
 
 
 def _canonical(name: str) -> str:

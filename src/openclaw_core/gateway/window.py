@@ -8,17 +8,18 @@ from typing import Any
 
 from ..budget.estimate import estimate_tokens
 from ..budget.limits import Counter, check_size
-from ..budget.truncation import truncate
+from ..budget.truncation import Keep, truncate
 from ..config.agents import find_agent
 from ..config.model import Config
 from ..errors import BudgetError
 from ..prompt.result import Prompt
 from .history import History, summary_message
-from .model_messages import message_tokens, safe_cuts
+from .model_messages import as_text, message_tokens, safe_cuts
 from .sandbox import sandbox_for
 from .schema import Compaction, Flush, for_agent
 
 _MOST_SUMMARY_TOKENS = 4_000
+_REQUEST_TOKENS = 200  # Room for asking the model to flush or to sum up.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +41,7 @@ class Plan:
 
     def fit(self, summary: str) -> str:
         """The summary, cut if the model wrote more than there is room for."""
-        fitted = summary
-        while fitted and (cost := message_tokens(summary_message(fitted), self.count)) > self.summary_tokens:
-            fitted = truncate(summary, len(fitted) * self.summary_tokens // cost).text
-        return fitted
+        return _shorten(summary, self.summary_tokens, self.count, "important")
 
 
 class ContextWindow:
@@ -64,6 +62,7 @@ class ContextWindow:
         self._flush = for_agent(Flush, settings, "compaction", "memoryFlush")
         self._sandbox = sandbox_for(config, prompt.session, settings.id)
         self._costs = [message_tokens(message, self._count) for message in history.for_model()]
+        self._framing = message_tokens(summary_message(""), self._count)
         self.size = size
         self.limit = size - min(for_agent(Compaction, settings, "compaction").reserve_tokens_floor, size // 4)
         self.prompt_tokens = self._count(prompt.text)
@@ -88,6 +87,8 @@ class ContextWindow:
         locked = self._sandbox and self._sandbox.workspace_access != "rw"
         if not (note and self._flush.enabled) or locked or self._history.flushed or kind == "heartbeat":
             return None
+        if self.used + _REQUEST_TOKENS > self.size:
+            return None  # The model could not read the request.
         if custom := self._flush.prompt:
             return custom.replace("memory/YYYY-MM-DD.md", note)
         return (
@@ -105,7 +106,7 @@ class ContextWindow:
         messages = self._history.messages
         room = self.limit - self.prompt_tokens
         summary_tokens = min(_MOST_SUMMARY_TOKENS, room // 4)
-        if summary_tokens <= message_tokens(summary_message(""), self._count):
+        if summary_tokens <= self._framing:
             raise BudgetError(
                 f"the prompt leaves no room in a window of {self.size:,} tokens; give it a token budget"
             )
@@ -125,8 +126,33 @@ class ContextWindow:
         cut = next((index for index in turns if index >= preferred), turns[-1] if turns else cuts[0])
         if not messages or (cut == 0 and not self.compaction_due):
             return None
-        summarize = self._history.for_model()[: len(self._costs) - len(messages) + cut]
+        older = self._history.for_model()[: len(self._costs) - len(messages) + cut]
+        summarize = self._within(older, self.size - self.prompt_tokens - summary_tokens - _REQUEST_TOKENS)
         ids = self._history.ids
         # Marked by an entry even when nothing is kept, so that a message that arrives meanwhile stays.
         marks = {"firstKeptEntryId": ids[cut]} if cut < len(ids) else {"lastSummarizedEntryId": ids[-1]}
         return Plan(tuple(summarize), messages[cut:], marks, summary_tokens, self._count)
+
+    def _within(self, messages: list[dict[str, Any]], tokens: int) -> list[dict[str, Any]]:
+        """`messages`, or if the model could not read them all, one message with the ends of each."""
+        costs = self._costs[: len(messages)]
+        if sum(costs) <= tokens:
+            return messages
+        cap = max(
+            1, bisect_right(range(tokens), tokens, key=lambda cap: sum(min(cost, cap) for cost in costs))
+        )
+        texts = (
+            _shorten(as_text(message), cap + self._framing, self._count, "head-and-tail")
+            for message in messages
+        )
+        return [
+            {"role": "user", "content": _shorten("\n\n".join(texts), tokens, self._count, "head-and-tail")}
+        ]
+
+
+def _shorten(text: str, tokens: int, count: Counter, keep: Keep) -> str:
+    """`text`, cut until it takes at most `tokens` as a summary's message."""
+    fitted = text
+    while fitted and (cost := message_tokens(summary_message(fitted), count)) > tokens:
+        fitted = truncate(text, len(fitted) * max(0, tokens) // cost, keep).text
+    return fitted

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from contextlib import suppress
 
 from .protocol import not_regular, os_error
@@ -39,11 +40,16 @@ def replace(path: str, data: bytes, mode: int) -> None:
     draft = f"{os.path.dirname(path)}/.{os.urandom(8).hex()}.tmp"
     try:
         create(draft, data, mode)
+        # Windows refuses for as long as a reader has the file open.
+        for _ in range(50 if os.name == "nt" else 0):
+            with suppress(PermissionError):
+                return os.replace(draft, path)
+            time.sleep(0.02)
         os.replace(draft, path)
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
-    _sync(os.path.dirname(path))
+    return _sync(os.path.dirname(path))
 
 
 def move(source: str, target: str) -> None:

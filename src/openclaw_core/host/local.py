@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 
 from . import disk
 from .machine import Machine
-from .protocol import Clock, EntryKind, WritableHost, too_large
+from .protocol import Clock, EntryKind, WritableHost, os_error, too_large
 
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 20
@@ -70,10 +70,10 @@ class LocalHost(Machine, WritableHost):
         return data
 
     def resolve(self, path: str) -> str:
-        if "\0" in path:
-            raise OSError(errno.EINVAL, "A path cannot hold a NUL character")
         try:
             real = os.path.realpath(path, strict=True)
+        except ValueError:
+            raise os_error(errno.EINVAL, ascii(path)) from None  # A NUL, or a name that cannot be encoded.
         except OSError as error:
             # Past a loop, `realpath` would give a path that opens though its links are unresolved.
             real = os.path.abspath(path) if error.errno == errno.ELOOP else os.path.realpath(path)

@@ -53,14 +53,14 @@ class OpenClawMiddleware(AgentMiddleware[Any, Any]):
         return await handler(await to_thread(self._with_tool, request))
 
     def _with_prompt(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
-        text = self._binding.prompt(request.runtime).text
+        prompt, tools = self._binding.turn(request.runtime)
+        text = prompt.text
         own = request.system_message.content if request.system_message else ""
         if isinstance(own, list):
             message = SystemMessage([*own, {"type": "text", "text": text}])
         else:
             message = SystemMessage(f"{own}\n\n{text}" if own else text)
-        tools = map(_wrap, self._binding.tools(request.runtime).values())
-        return request.override(system_message=message, tools=[*request.tools, *tools])
+        return request.override(system_message=message, tools=[*request.tools, *map(_wrap, tools)])
 
     def _with_tool(self, request: ToolCallRequest) -> ToolCallRequest:
         tool = None if request.tool else self._binding.tools(request.runtime).get(request.tool_call["name"])

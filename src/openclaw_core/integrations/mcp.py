@@ -28,7 +28,7 @@ def make_server(
     async def prompt_text(asked: str, ours: str) -> str:
         if asked != ours:
             raise MCPError(types.INVALID_PARAMS, f"this server has only {ours}")
-        return (await asyncio.to_thread(binding.prompt, None)).text
+        return (await asyncio.to_thread(binding.turn, None))[0].text
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[types.Prompt(name=_NAME, description=_ABOUT)])

@@ -30,7 +30,7 @@ def attach(
     binding = Binding(workspace, session, budget, write)
 
     async def instructions(run: RunContextWrapper[Context], _: Agent[Context]) -> str:
-        own, prompt = await agent.get_system_prompt(run), await to_thread(binding.prompt, run)
+        own, (prompt, _tools) = await agent.get_system_prompt(run), await to_thread(binding.turn, run)
         return f"{own}\n\n{prompt}" if own else prompt.text
 
     # The SDK wants the whole list up front. Each run is then offered those that its session has.

@@ -23,7 +23,7 @@ def toolset(
     binding = Binding(workspace, session, budget, write)
 
     async def for_run(run: pydantic_ai.RunContext[Any]) -> AbstractToolset[Any]:
-        return await to_thread(lambda: _RunToolset(binding.prompt(run), list(binding.tools(run).values())))
+        return _RunToolset(*await to_thread(binding.turn, run))
 
     return DynamicToolset(for_run, per_run_step=False, id="openclaw")
 

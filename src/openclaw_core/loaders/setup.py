@@ -14,7 +14,7 @@ from ..diagnostics import Diagnostic
 from ..errors import WorkspaceNotFound
 from ..host.protocol import EntryKind
 from ..prompt.snapshot import Limits
-from ..session import Session, agent_id, read_session
+from ..session import Session, read_session
 from ..skills.skill import Tier
 from .config import make_config, read_config
 from .environment import absolute, bundled_skills, is_default_state, locate_install
@@ -73,14 +73,10 @@ def load_setup(
     config = load_config(reader, source, profile)
 
     if folder is None:
-        agent = find_agent(config, agent_name)
+        agent = find_agent(config, agent_name, implicit=False)
         folder = find_folder(reader, agent, profile)
-    elif agent_name is None:
-        agent = find_owner(reader, config, folder)
-    elif config.at("agents", "list") or config.at("agents", "entries"):
-        agent = find_agent(config, agent_name)
     else:
-        agent = Agent(agent_id(agent_name), True, config)
+        agent = find_owner(reader, config, folder) if agent_name is None else find_agent(config, agent_name)
 
     def configured(key: str) -> list[str]:
         base = paths.parent(config.path) if config.path else folder

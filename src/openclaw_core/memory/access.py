@@ -89,8 +89,8 @@ class Memory:
     def _search(self, text: str, max_chars: int, join: bool) -> Hits:
         from .index import Query  # numpy is slow to import, and only searching needs it.
 
-        if len(text) > MAX_QUERY_CHARS:
-            raise UsageError(f"a query may have at most {MAX_QUERY_CHARS:,} characters")
+        if not isinstance(text, str) or len(text) > MAX_QUERY_CHARS:
+            raise UsageError(f"a query is a string of at most {MAX_QUERY_CHARS:,} characters")
         host, setup = self._source.open()
         query = Query(
             text, self._source.now(host, setup).date(), max_chars, self._ranking, self._embedder, join

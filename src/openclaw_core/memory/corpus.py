@@ -92,7 +92,6 @@ class Corpus:
 
     def _spread(self, which: Indexes, passages: Indexes, scores: Scores) -> Scores:
         """Sum over terms of the best score within reach, so that a repeated word adds nothing."""
-        total = np.zeros(self.size)
         files = self.file_of[passages]
         reach = [(0, scores)] + [
             (step, share * scores * (self.file_of.take(passages + step, mode="clip") == files))
@@ -100,13 +99,16 @@ class Corpus:
             for step in (distance, -distance)
         ]
         margin = len(_NEIGHBOURS)
+        total = np.zeros(self.size + 2 * margin)
         targets = np.array([passages + (margin + step) for step, _ in reach])
         shares = np.array([share for _, share in reach])
+        best = np.zeros_like(total)
         for start, end in pairwise(_edges(which).tolist()):
-            best = np.zeros(self.size + 2 * margin)
-            np.maximum.at(best, targets[:, start:end].ravel(), shares[:, start:end].ravel())
-            total += best[margin:-margin]
-        return total
+            reached = targets[:, start:end].ravel()
+            np.maximum.at(best, reached, shares[:, start:end].ravel())
+            total[reached] += best[reached]  # Added once, however often an index occurs.
+            best[reached] = 0
+        return total[margin:-margin]
 
 
 def _occurrences(

@@ -42,7 +42,8 @@ class Index:
         # Kept apart, so that many small chats never push out the one corpus that is costly to build.
         self._owners: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(2)
         self._chats: FreshCache[tuple[Corpus, tuple[Diagnostic, ...]]] = FreshCache(32)
-        self._vectors: Recent[Vectors] = Recent(16)
+        self._owner_vectors: Recent[Vectors] = Recent(4)
+        self._chat_vectors: Recent[Vectors] = Recent(32)
         self._skills = lru_cache(1)(self._skill_corpus)
         self._describe = lru_cache(100_000)(self._describe_name)
 
@@ -62,7 +63,7 @@ class Index:
             corpus, choose(corpus, scores, query.ranking, query.today, query.max_chars), query.join
         )
         if hits and len(hits[0].text) > query.max_chars:
-            hits = [narrow(hits[0], query.text, query.max_chars)]
+            hits = [narrow(hits[0], self._analyzer.locate(terms, hits[0].text), query.max_chars)]
         return Hits(hits, diagnostics)
 
     def rank_skills(self, skills: tuple[Listing, ...], query: str, most: int = 8) -> list[Listing]:
@@ -85,8 +86,9 @@ class Index:
     def _vectors_of(self, audience: Audience, embedder: Embedder) -> Vectors:
         # A bound method is a new object each time, so it is told by the object that it is bound to.
         key = (audience, id(getattr(embedder, "__self__", embedder)), getattr(embedder, "__name__", None))
-        vectors = self._vectors.get(key) or Vectors(embedder)
-        self._vectors.put(key, vectors)
+        cache = self._chat_vectors if audience.chat_folder else self._owner_vectors
+        vectors = cache.get(key) or Vectors(embedder)
+        cache.put(key, vectors)
         return vectors
 
     def _load(

@@ -1,6 +1,5 @@
 """From scores to hits: weigh age, favour variety, fill the room, and join what touches."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -9,7 +8,6 @@ import numpy as np
 from ..budget.splitting import clip
 from .corpus import Corpus, Scores
 from .results import Hit, Ranking
-from .terms import fold
 
 _POOL = 100
 _LOOKED_AT = 3_000
@@ -69,10 +67,8 @@ def as_hits(corpus: Corpus, chosen: list[tuple[int, float]], join: bool) -> list
     return hits
 
 
-def narrow(hit: Hit, query: str, max_chars: int) -> Hit:
-    """The part of a hit that is too long, around the longest word of the query that it holds."""
-    words = sorted(re.findall(r"\w+", fold(query)), key=len, reverse=True)
-    found = next((place for word in words if (place := hit.text.lower().find(word)) >= 0), 0)
+def narrow(hit: Hit, found: int, max_chars: int) -> Hit:
+    """The part of a hit that is too long, around the offset `found`."""
     line_start = hit.text.rfind("\n", 0, found) + 1
     start = (
         line_start

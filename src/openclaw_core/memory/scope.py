@@ -2,7 +2,6 @@
 
 import posixpath
 
-from .. import paths
 from ..audience import LONG_TERM, Audience
 from ..diagnostics import Diagnostic
 from ..errors import AccessDenied
@@ -46,11 +45,9 @@ def memory_file(territory: Territory, audience: Audience, path: str) -> Place:
     is_memory = (audience.long_term and folded == LONG_TERM.casefold()) or any(
         folded.startswith(f"{folder}/") for folder in audience.note_folders
     )
-    plain = (
-        name.isprintable()
-        and ":" not in paths.parent(name)
-        and ".." not in path.replace("\\", "/").split("/")
-    )
+    # On Windows, a colon would name a hidden stream of some other file.
+    odd = "\0" in name or (":" in name and territory.reader.host.platform == "win32")
+    plain = not odd and ".." not in path.replace("\\", "/").split("/")
     if is_memory and plain and folded.endswith(".md"):
         place = territory.at(name)
         if not territory.reader.exists(territory.path(place)):

@@ -16,6 +16,7 @@ import Stemmer
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _RUNS = regex.compile(rf"(?V1)([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{_WORD})*)(?:'[a-z]{{1,2}}\b)?")
+_WORDS = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _JOINER = regex.compile(r"[-_./:@]")
 _FOLDS = str.maketrans(
     dict.fromkeys(map(chr, range(0x300, 0x370)), "") | dict(zip("’‐‑–øłđı", "'---oldi", strict=True))
@@ -60,6 +61,16 @@ class Analyzer(dict[str, bytes]):
         return {hash(term): weight for term, weight in terms if weight} or {
             hash(term): 1.0 for term, _ in terms
         }
+
+    def locate(self, query: dict[int, float], text: str) -> int:
+        """The offset of the word that matches the query best; of equal ones, the longest."""
+
+        def strength(word: regex.Match[str]) -> tuple[float, int]:
+            weight = sum(query.get(hash(term), 0) for term, _ in self._terms(word[0]))
+            return weight, len(word[0]) * bool(weight)
+
+        best = max(_WORDS.finditer(text), key=strength, default=None)
+        return best.start() if best else 0
 
     def __missing__(self, chunk: str) -> bytes:
         hashes = [hash(term) for term, _ in self._terms(chunk)]

@@ -8,6 +8,7 @@ that cannot be read spoils no other. Scalars stay text, so `name: yes` is the na
 import json
 import re
 from collections.abc import Container
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import yaml
@@ -132,6 +133,8 @@ def _value(key: str, raw: str) -> Any:
         # In a description, " #" is far more often "issue #12" than a comment.
         return (plain[1] if key == "description" else plain[1].partition(" #")[0]).strip()
     stripped = raw.strip()
+    if stripped.startswith(("{", "[")) and stripped.count("{") + stripped.count("[") > MAX_NESTING:
+        _check_depth(max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", stripped))))
     if stripped.startswith(("{", '"', '["')):
         try:
             return relaxed_json.loads(stripped) if stripped[0] == "{" else json.loads(stripped)
@@ -147,12 +150,16 @@ def _value(key: str, raw: str) -> Any:
     return loaded["value"]
 
 
+def _check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise HeaderError(f"its header is nested deeper than {MAX_NESTING} levels")
+
+
 def _refuse_hazards(document: str) -> None:
     """Aliases can multiply without bound, and deep nesting overflows the C parser's stack."""
     depth = 0
     for event in yaml.parse(document, _TEXT_LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            raise HeaderError(f"its header is nested deeper than {MAX_NESTING} levels")
+        _check_depth(depth)
         if isinstance(event, yaml.NodeEvent) and event.anchor:
             raise HeaderError("its header uses YAML anchors or aliases")

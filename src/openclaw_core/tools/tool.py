@@ -37,7 +37,10 @@ class Tool:
         return self.run(dict(zip(self._arguments.model_fields, args, strict=False)) | kwargs)
 
     def run(self, arguments: Mapping[str, Any] | str) -> str:
-        return json.dumps(self.result(arguments), ensure_ascii=False)
+        # A lone surrogate, as in a file name that is not UTF-8, comes out as its JSON escape.
+        return (
+            json.dumps(self.result(arguments), ensure_ascii=False).encode(errors="backslashreplace").decode()
+        )
 
     async def arun(self, arguments: Mapping[str, Any] | str) -> str:
         """`run`, in a worker thread."""

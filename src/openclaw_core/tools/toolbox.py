@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from ..audience import Audience
 from ..budget.splitting import clip
-from ..errors import UsageError
+from ..errors import AccessDenied, UsageError
 from ..memory.access import Memory
 from ..memory.results import Excerpt, excerpt
 from ..prompt.catalog import Listing
@@ -19,6 +20,7 @@ PAGE_CHARS = 12_000
 _CHARS_A_RESULT = 700
 
 Start = Annotated[int, Field(alias="from", ge=1, description="The first line, counted from 1")]
+Skip = Annotated[int, Field(ge=0, description="Characters to skip, to go on within a very long line")]
 Lines = Annotated[int, Field(ge=1, description="How many lines")]
 
 
@@ -26,16 +28,17 @@ Lines = Annotated[int, Field(ge=1, description="How many lines")]
 class Toolbox:
     """Everything is looked up again on each call, so a tool that is kept never goes stale."""
 
+    audience: Audience
     snapshot: Callable[[], Snapshot]
     memory: Callable[[], Memory]
     rank_skills: Callable[[tuple[Listing, ...], str], Sequence[Listing]]
     read_skill: Callable[[str, str | None], str]
 
-    def tools(self, memory: bool, write: bool, skills: bool) -> list[Tool]:
+    def tools(self, write: bool, skills: bool) -> list[Tool]:
         offered: list[tuple[Callable[..., Result], bool]] = [
-            (self.memory_search, memory),
-            (self.memory_get, memory),
-            (self.memory_append, write),
+            (self.memory_search, self.audience.has_memory),
+            (self.memory_get, self.audience.has_memory),
+            (self.memory_append, write and bool(self.audience.note_folders)),
             (self.context_read, True),
             (self.skill_search, skills),
             (self.skill_read, skills),
@@ -78,9 +81,10 @@ class Toolbox:
         path: Annotated[str, Field(description="As memory_search gives it")],
         start: Start = 1,
         lines: Lines = 200,
+        skip: Skip = 0,
     ) -> Result:
         """Read lines of one memory file."""
-        return _page(self.memory().get(path, start, lines))
+        return _page(self.memory().get(path, start, lines), skip)
 
     def memory_append(
         self,
@@ -99,9 +103,7 @@ class Toolbox:
         path: Annotated[str, Field(description="The file's name, as in its heading")],
         start: Start = 1,
         lines: Lines = 200,
-        skip: Annotated[
-            int, Field(ge=0, description="Characters to skip, to go on within a very long line")
-        ] = 0,
+        skip: Skip = 0,
     ) -> Result:
         """Read lines of a file that the system prompt shortened or left out for lack of room."""
         files = {
@@ -129,11 +131,14 @@ class Toolbox:
             str, Field(description="A file in the skill's folder; empty for its instructions")
         ] = "",
         start: Start = 1,
+        skip: Skip = 0,
     ) -> Result:
         """Read a skill's instructions, or a file that they refer to."""
         if all(each.name != name for each in self.snapshot().skills):
             raise UsageError(f"there is no ready skill named {name!r}")
-        return _page(excerpt(file or name, self.read_skill(name, file or None), start, None))
+        if not self.audience.may_see(file.replace("\\", "/")):
+            raise AccessDenied(f"{file!r} is not one of the files that this session may read")
+        return _page(excerpt(file or name, self.read_skill(name, file or None), start, None), skip)
 
 
 def _page(found: Excerpt, skip: int = 0) -> Result:
