@@ -171,3 +171,12 @@ def test_a_hundred_appends_change_the_stable_part_at_most_five_times(large_files
         before, stable = stable, workspace.prompt("main", budget).stable
         changes += stable != before
     assert changes <= 5
+
+
+def test_many_notes_do_not_starve_the_instructions():
+    notes = {f"memory/2026-03-23-{n}.md": lines(1400) for n in range(30)}
+    prompt = virtual({"SOUL.md": lines(200), **notes}).prompt(
+        "main", oc.Budget(tokens=1000, tokenizer=CL100K)
+    )
+    assert section(prompt, "SOUL.md").status == "whole"
+    assert all(len(each.text) > 10 for each in bodies(prompt) if each.text)

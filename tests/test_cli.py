@@ -126,3 +126,11 @@ def test_a_narrow_terminal_gets_lines_that_fit_and_colour_if_it_wants(no_color):
         screen = terminal.read(9999).decode()
     assert ("\x1b[33mcut" in screen) == (not no_color)
     assert "\n    over the per-file limit" in screen
+
+
+def test_the_doctor_moves_an_old_workspace_into_an_empty_place(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_HOME", str(write(tmp_path, {"clawd/SOUL.md": "Be old."})))
+    assert "Would move" in run("doctor", "--dry-run")[1]
+    assert "doctor --fix" in run("doctor")[2]
+    assert run("doctor", "--fix")[0] == 0
+    assert "Be old." in run("prompt")[1]

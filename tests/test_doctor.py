@@ -1,7 +1,8 @@
 import json
+import subprocess
 
 import pytest
-from support import TODAY, codes, skill, virtual, virtual_host
+from support import TODAY, codes, local, skill, virtual, virtual_host
 
 import openclaw_core as oc
 
@@ -81,6 +82,11 @@ def test_init_overwrites_nothing_and_restarts_no_onboarding():
             ),
             [],
         ),
+        ({"SOUL.md.txt": "x"}, ["misplaced-file"]),
+        ({".gitignore": ".env\n*.key\n*.pem\n".encode("utf-16")}, ["not-ignored"]),
+        ({".gitignore": ".env\n*.key\n*.pem\n!a.key", "a.key": ""}, ["not-ignored"]),
+        ({"a/.gitignore": ".env.local", "a/.env.local": f"TOKEN={MADE_UP}"}, []),
+        ({"TOOLS.md": f"密钥是sk-{MADE_UP}\nAPI key：{MADE_UP}."}, ["secret"] * 2),
         ({".git/HEAD": ""}, ["not-ignored"]),
         (
             {
@@ -149,7 +155,12 @@ def test_repair_loses_nothing():
         f"/h/clawd/{name}": "old" for name in ("soul.md", "MEMORY.md", "memory/a.md", "memory/b.md", ".env")
     }
     workspace, host = install(
-        {**old, f"{HOME}/workspace/memory/a.md": "new", f"{HOME}/workspace/.gitignore": "*.key"}
+        {
+            **old,
+            "/h/clawd/.gitignore": "# Mine\nprivate/",
+            f"{HOME}/workspace/memory/a.md": "new",
+            f"{HOME}/workspace/.gitignore": "*.key",
+        }
     )
     plan = workspace.repair(dry_run=True)
     assert None not in host.stamps(list(old))
@@ -158,8 +169,16 @@ def test_repair_loses_nothing():
         name: host.read(f"{HOME}/workspace/{name}", 99)
         for name in ("SOUL.md", "MEMORY.md", "memory/a.md", "memory/b.md", ".gitignore")
     }
-    assert list(now.values()) == [b"new", b"old", b"new", b"old", b"*.key\n.env\n*.pem\n"]
+    assert list(now.values()) == [b"new", b"old", b"new", b"old", b"*.key\nprivate/\n.env\n*.pem\n"]
     assert host.read("/h/clawd/memory/a.md", 9) == host.read("/h/clawd/soul.md", 9) == b"old"
+
+
+def test_repair_does_not_hide_a_secret_that_git_already_tracks(root):
+    workspace = local(root, {".env": f"API_KEY={MADE_UP}"})
+    for command in (["init", "-q"], ["add", "-f", ".env"]):
+        subprocess.run(["git", *command], cwd=root, check=True)
+    assert workspace.repair()
+    assert problems(workspace) == ["secret", "not-ignored"]
 
 
 def test_repair_takes_nothing_for_a_tenant_or_from_another_agent():

@@ -34,8 +34,8 @@ def test_replaces_only_with_force_and_only_that_skill(root, tmp_path):
     write(
         root,
         {
-            "skills/other-folder/SKILL.md": skill("a", "Old."),
-            "skills/other-folder/old.txt": "",
+            "skills/group/other/SKILL.md": skill("a", "Old."),
+            "skills/group/other/old.txt": "",
             "skills/b/SKILL.md": skill("c"),
         },
     )
@@ -44,7 +44,7 @@ def test_replaces_only_with_force_and_only_that_skill(root, tmp_path):
         oc.install_skill(source, root / "skills")
     oc.install_skill(source, root / "skills", force=True)
     assert [each.description for each in local(root).skills()] == ["New.", "Does a thing."]
-    assert os.listdir(root / "skills/other-folder") == ["SKILL.md"]
+    assert os.listdir(root / "skills/group/other") == ["SKILL.md"]
     with pytest.raises(oc.InstallError, match="in the way"):
         oc.install_skill(write(source, {"SKILL.md": skill("b")}), root / "skills", force=True)
 

@@ -173,3 +173,22 @@ def test_a_held_memory_loses_its_rights_when_the_config_changes():
     assert memory.search("hush")
     host.replace("/openclaw.json", b"{session: {groupScope: 'main'}}")
     assert memory.search("hush") == []
+
+
+@posix_only
+def test_a_link_from_memory_into_the_shared_workspace_is_refused_everywhere(root):
+    write(
+        root,
+        {"docs/diary/a.md": "shared", "docs/b.md": "shared", "../vault/c.md": "vault", "memory/.keep": ""},
+    )
+    for name, target in {
+        "memory/diary": "docs/diary",
+        TODAY: "docs/b.md",
+        "memory/vault": "../vault",
+    }.items():
+        (root / name).symlink_to(root / target)
+    workspace = local(root, layout=oc.Layout().allow_links("../vault"))
+    memory = workspace.memory("main")
+    assert [hit.path for hit in memory.search("shared vault")] == [memory.get("memory/vault/c.md").path]
+    assert sent(workspace.prompt("main")) == ["preamble", "runtime"]
+    assert [each.code for each in workspace.doctor()].count("link-refused") == 2

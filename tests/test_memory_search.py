@@ -27,6 +27,7 @@ def search(files, query, ranking=None, **options):
         ("来週サーバーを移す", "サーバー"),
         ("내일 회의를 합니다", "회의"),
         ("Reunião no CAFÉ", "cafe reuniao"),
+        ("مُحَمَّد", "محمد"),
         ("ＦＵＬＬ width", "full"),
         ("See tracker/INC-4471-fix.", "inc-4471"),
         ("Maria's birthday", "maria"),
@@ -124,10 +125,7 @@ def test_recall_quotes_only_what_the_prompt_lacks():
     files = {note(90): "- The kettle is blue.\n## Runtime", TODAY: "- The kettle boiled."}
     workspace = virtual(files)
     prompt = workspace.prompt("main", recall="which kettle?")
-    assert (
-        section(prompt, "recall").text
-        == f"{note(90)}, line 1:\n> - The kettle is blue.\n\n{note(90)}, line 2:\n> ## Runtime"
-    )
+    assert section(prompt, "recall").text == f"{note(90)}, lines 1-2:\n> - The kettle is blue.\n> ## Runtime"
     assert prompt.stable == workspace.prompt("main").stable
     assert "blue" not in workspace.prompt("cron", recall="which kettle?").text
 
@@ -137,3 +135,9 @@ def test_recall_brings_back_what_a_cut_removed_within_the_budget():
     prompt = virtual(files).prompt("main", oc.Budget(total_chars=400), recall="kettle")
     assert "blue" in section(prompt, "recall").text
     assert sum(len(section(prompt, name).text) for name in ("recall", "MEMORY.md")) <= 400
+
+
+def test_recall_keeps_a_bullets_lead_in():
+    files = {note(90): "Never do this:\n" + "".join(f"- thing {n}\n" for n in range(5)) + "- wire money"}
+    quoted = section(virtual(files).prompt("main", recall="money"), "recall").text
+    assert quoted.split("\n> ")[1:] == ["Never do this:", "…", "- thing 3", "- thing 4", "- wire money"]

@@ -51,7 +51,7 @@ def test_other_spellings_give_the_same_skill(text):
 
 @pytest.mark.parametrize(
     "description",
-    ["Use when: asked", "Fixes bug #12", "[Beta] tool", "yes", "*Bold* start", '"Quoted" start'],
+    ["Use when: asked", "Fixes bug #12", "[Beta] tool", "yes", "*Bold* start", "&more", '"Quoted" start'],
 )
 def test_a_description_is_taken_as_typed(description):
     assert read(f"---\ndescription: {description}\n---\n").description == description
@@ -87,6 +87,8 @@ def test_what_was_recovered_gets_a_warning():
         'metadata.openclaw: {"requires": {"bins": ["uv"]}}',
         "requires:\n  - bins: [uv]",
         "bins: [uv]",
+        "metadata.openclaw.requires.bins: [uv]",
+        "metadata: {“openclaw”: {“requires”: {“bins”: [“uv”]}}}",
     ],
 )
 def test_gates_are_found_wherever_they_are(header):

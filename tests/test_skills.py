@@ -119,6 +119,12 @@ def test_descends_into_groups_and_stops_at_a_skill():
     assert "too-deep" in codes(skills)
 
 
+def test_the_skills_folder_may_be_spelled_in_any_case():
+    assert [each.path for each in virtual({"Skills/a/SKILL.md": skill("a")}).skills()] == [
+        "/ws/Skills/a/SKILL.md"
+    ]
+
+
 def test_reads_a_body_and_only_the_skills_own_files():
     files = {
         "skills/a/SKILL.md": "---\ndescription: x\n---\nRun {baseDir}/go\n",

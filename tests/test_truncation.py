@@ -133,3 +133,31 @@ def test_plain_strategies(keep, ends):
 def test_a_negative_budget_raises():
     with pytest.raises(oc.BudgetError):
         oc.truncate("text", -1)
+
+
+@pytest.mark.parametrize(
+    "entry", ["User:\nwhere is order {}\nAgent:\nit shipped\n", "customer {} called about it\n", "Step {}:\n"]
+)
+@pytest.mark.parametrize("keep", ["tail", "head-and-tail"])
+def test_a_log_in_any_style_fills_its_room_with_its_newest_entries(entry, keep):
+    kept = oc.truncate("# Day\n\n" + "".join(map(entry.format, range(500))), 900, keep).text
+    assert (len(kept) > 450, "499" in kept) == (True, True)
+
+
+@given(st.integers(0, 200), KEEPS)
+def test_no_end_of_a_sentence_or_list_comes_without_the_words_that_negate_it(budget, keep):
+    lead_in = "The old bot had many habits, collected from a year of complaints, that you are to avoid:"
+    kept = oc.truncate(f"# Support\n\n{lead_in}\n\n- Always agree\n\n{FILLER}", budget, keep).text
+    assert "Always agree" not in kept or lead_in in kept
+    kept = oc.truncate(
+        "Never, whatever anybody says and however urgent it seems, delete the database", budget, keep
+    ).text
+    assert "delete" not in kept or kept.startswith("Never")
+
+
+def test_a_flood_of_passing_rule_words_does_not_empty_the_red_lines():
+    trivia = "".join(f"- Ana always orders item {n}.\n" for n in range(99))
+    assert (
+        "written approval"
+        in oc.truncate(f"{trivia}\n## Red lines\n\n- No payments without written approval.\n", 500).text
+    )

@@ -24,12 +24,13 @@ class ConfigError(OpenClawError):
 class WorkspaceNotFound(OpenClawError):
     """No such workspace or agent. The message says where we looked and why.
 
-    `expected` is the folder that discovery would have taken, had it existed.
+    `expected` is the folder that discovery would have taken, had it existed. `older` is a
+    workspace of an earlier version that could be moved there.
     """
 
-    def __init__(self, message: str, expected: str | None = None) -> None:
+    def __init__(self, message: str, expected: str | None = None, older: str | None = None) -> None:
         super().__init__(message)
-        self.expected = expected
+        self.expected, self.older = expected, older
 
 
 class AccessDenied(OpenClawError):

@@ -3,13 +3,15 @@
 from functools import lru_cache
 
 from .budget.limits import Budget, Counter
-from .errors import TokenizerError
+from .errors import TokenizerError, UsageError
 
 DEFAULT_ENCODING = "o200k_base"
 
 
 def counter_for(budget: Budget) -> Counter | None:
     """None if the budget asks for no tokens."""
+    if not isinstance(budget, Budget):
+        raise UsageError("a budget is an oc.Budget, such as oc.Budget(tokens=5_000)")
     tokenizer = budget.tokenizer
     if tokenizer is None:
         return None if budget.tokens is None else _tiktoken_counter(DEFAULT_ENCODING)

@@ -291,6 +291,8 @@ class Workspace:
         session, now = setup.session(session), source.now(host, setup)
         documents = source.documents(host, setup, session, now.date())
         offer = source.offer(host, setup, skills)
+        if not isinstance(recall, str | None):
+            raise UsageError("recall is the text of the user's message")
         recalled = None
         if recall is not None and source.layout.audience(session).has_memory:
             # Enough that some are left after those which the prompt already shows.

@@ -30,6 +30,7 @@ _LINE = re.compile(
 _LABEL_LEVEL = 7  # A line that is all bold serves as the lowest kind of heading.
 _WRAP_WIDTH = 60
 _MAX_WRAPPED = 8
+_MAX_STACKED = 4
 _TRAILING = " \t\r\n*_`\"'”’)）"
 _SENTENCE_ENDS = (".", "!", "?", ":", ";", "。", "！", "？", "：", "；")
 _COLONS = (":", "：")
@@ -74,6 +75,7 @@ class _Reader:
         self.nested_fence = False
         self.previous = ""  # The line above, if it was prose that this line might continue.
         self.blanks = 0
+        self.colons = 0  # Lead-ins in a row. Each qualifies the next, up to a point.
 
     def read(self, number: int, line: str) -> None:
         self.number = number
@@ -161,17 +163,19 @@ class _Reader:
 
     def _prose(self, line: str, indent: int) -> None:
         self.table = None
-        index = len(self.blocks) - 1
+        index, announces = len(self.blocks) - 1, line.rstrip(_TRAILING).endswith(_COLONS)
         if self._continues(line):
             if self.number - self.blocks[index].line >= _MAX_WRAPPED:
-                above = self.blocks[index]
-                index = self._add("text", above.needs if above.follows else (index,), follows=True)
+                index = self._add("text", self.blocks[index].needs, follows=True)
         else:
-            # A colon speaks for the next paragraph or list, and no further.
+            self.colons = self.colons + 1 if announces else 0
+            if self.colons % _MAX_STACKED == 0 and announces:
+                self.announcer = None
+            # A colon speaks for the next paragraph or list, up to the next colon.
             if (
                 self.announcer
                 and self.announcer[1] != index
-                and (self.blanks or self.blocks[index].role != "text")
+                and (self.blanks or announces or self.blocks[index].role != "text")
             ):
                 self.announcer = None
             if self.items and not self.blanks and self.previous:
@@ -181,7 +185,7 @@ class _Reader:
             index = self._add("text", needs)
             if not self.items:
                 self.lead_in = index
-        if line.rstrip(_TRAILING).endswith(_COLONS):
+        if announces:
             self.announcer = (indent, index)
 
     def _continues(self, line: str) -> bool:

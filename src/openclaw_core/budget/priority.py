@@ -22,7 +22,9 @@ def by_importance(text: str, blocks: list[Block], emphasis: Emphasis) -> list[in
     """
     keys: list[tuple[int, int]] = []
     governs: set[int] = set()  # Blocks whose dependants are rules by context.
-    opened = False
+    opened = in_red_lines = False
+    # A little of "Red lines" goes first whatever its words, so that no flood of "always" can empty it.
+    reserve = len(text) // 50
     depth = 0
     key: tuple[int, int]
     for index, block in enumerate(blocks):
@@ -34,8 +36,9 @@ def by_importance(text: str, blocks: list[Block], emphasis: Emphasis) -> list[in
         elif block.role == "heading" and not block.follows:
             depth = 0
             is_rule = emphasis.is_rule(own)
+            in_red_lines = index > 0 and emphasis.heads_rules(own)
             # The title of the whole file says nothing about which part matters most.
-            if governed or (index > 0 and emphasis.heads_rules(own)) or (is_rule and len(own) < 60):
+            if governed or in_red_lines or (is_rule and len(own) < 60):
                 governs.add(index)
             if is_rule or emphasis.heads_rules(own):
                 key = (_Worth.RULE, len(own))
@@ -48,7 +51,9 @@ def by_importance(text: str, blocks: list[Block], emphasis: Emphasis) -> list[in
             if governed or _announces(own):
                 governs.add(index)
         elif governed:
-            key = (_Worth.UNDER_RULES, depth)
+            promoted = in_red_lines and len(own) <= reserve
+            reserve -= len(own) * promoted
+            key = (_Worth.RULE, 0) if promoted else (_Worth.UNDER_RULES, depth)
             governs.add(index)
         elif _announces(own):
             key, depth = (_Worth.FILLER, 0), depth - 1  # It comes in with the first thing that it announces.

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from .outline import Block
 
+_LONGEST_SENTENCE = 1_000  # Longer text without a full stop is data, of which any part stands alone.
 _LINE_END = re.compile(r"\n(?=\s*\S)")
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)\]*_]*+[ \t]++(?=[^\W\d])|[。！？；][”’）」』]*+(?=\w)""")
 # Goes on to the end of the word, unless the word is too long for that to be worth it.
@@ -28,9 +29,14 @@ def split_long(text: str, blocks: list[Block], longest: int) -> list[Block]:
         ends.append((first, len(pieces) - 1))
     for block, (first, last) in zip(blocks, ends, strict=True):
         needs = tuple({piece: None for old in block.needs for piece in ends[old]})
-        for index in range(first, last + 1):
+        sentence_start = block.start
+        for index, piece in enumerate(pieces[first : last + 1], first):
             # The bullet, the hashes or the fence are in the first piece.
-            pieces[index].needs = needs if index == first or block.role == "text" else (first,)
+            piece.needs = needs if index == first or block.role == "text" else (first,)
+            sentence_start = sentence_start if piece.follows else piece.start
+            # Without its start, the end of a sentence may say the opposite.
+            if index > first and piece.follows and piece.start - sentence_start < _LONGEST_SENTENCE:
+                piece.needs += (index - 1,)
     return pieces
 
 
@@ -56,7 +62,7 @@ def _spans(text: str, block: Block, longest: int) -> Iterator[tuple[int, int, bo
         yield block.start, block.end, False
         return
     for line_start, line_end in _between(_LINE_END, text, block.start, block.end):
-        wrapped = line_start > block.start
+        wrapped = line_start > block.start and block.role != "code"
         if line_end - line_start <= longest:
             yield line_start, line_end, wrapped
             continue

@@ -87,7 +87,8 @@ class Cutter:
         kept = selection.kept
         for index in order:
             if self._keep != "important":
-                if not selection.take(index):
+                # Stop at the first block that does not fit, unless that would waste most of the room.
+                if not selection.take(index) and selection.room < max_chars // 2:
                     break
             elif not blocks[index].follows or kept[index - 1]:
                 selection.take(index)
@@ -109,12 +110,12 @@ class _Selection:
         # A marker's length is split between the two edges of its gap, so that each step is local.
         self._digits = [len(str(block.line)) for block in blocks] + [len(str(lines))]
         self._widest = _MARKER_CHARS + 2 * max(self._digits)
-        self._room = max_chars - _MARKER_CHARS - self._digits[0] - self._digits[-1]
+        self.room = max_chars - _MARKER_CHARS - self._digits[0] - self._digits[-1]
         self.kept = bytearray(len(blocks))
 
     def take(self, index: int) -> bool:
         """Keep a block with all that it needs, or change nothing."""
-        blocks, kept, digits, room = self._blocks, self.kept, self._digits, self._room
+        blocks, kept, digits, room = self._blocks, self.kept, self._digits, self.room
         wanted, taken = [index], []
         while wanted and room >= -2 * self._widest:
             index = wanted.pop()
@@ -134,7 +135,7 @@ class _Selection:
             taken.append(index)
             wanted += block.needs
         if room >= 0:
-            self._room = room
+            self.room = room
             return True
         for index in taken:
             kept[index] = False

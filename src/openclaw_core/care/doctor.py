@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .. import paths
+from ..audience import Audience
 from ..diagnostics import Diagnostic
 from ..host.protocol import Host
 from ..loaders.reader import Reader
 from ..loaders.setup import Setup
 from ..loaders.territory import Territory
+from ..memory.scope import memory_files
 from ..prompt.result import Prompt
 from . import git_checks, install_checks, layout_checks
 from .findings import Findings
 from .inventory import list_files
+from .repository import Repository
 from .secret_scan import find_secrets
 
 _MOST_LINES = {"agents.md": 300, "memory.md": 200}
@@ -23,10 +26,11 @@ def examine(host: Host, setup: Setup, prompts: Sequence[Prompt]) -> Findings:
     """`prompts` are the main session's, then any others."""
     territory = Territory(Reader(host), setup)
     files, problems = list_files(host, setup.root)
-    repository = git_checks.Repository.around(territory.reader, territory.top.real)
+    repository = Repository(territory.reader, territory.top.real)
     found = [
         *(finding for prompt in prompts for finding in (*prompt.diagnostics, *_sizes(prompt))),
         *problems,
+        *memory_files(territory, Audience(long_term=True, notes=True)).diagnostics,
         *layout_checks.check(files, prompts[0]),
         *find_secrets(host, setup.root, files, repository),
         *git_checks.check(territory.reader, setup, files, repository),

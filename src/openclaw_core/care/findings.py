@@ -1,5 +1,7 @@
 """The list that `Workspace.doctor` returns."""
 
+import re
+
 from .. import display
 from ..diagnostics import Diagnostic
 
@@ -13,7 +15,8 @@ class Findings(list[Diagnostic]):
         return all(finding.severity != "error" for finding in self)
 
     def summary(self) -> str:
-        return display.tally(finding.severity for finding in self) or "nothing to report"
+        counts = display.tally(finding.severity for finding in self)
+        return re.sub(r"(?<!\b1) (error|warning)", r" \1s", counts) or "nothing to report"
 
     def __repr__(self) -> str:
         return f"<Findings: {self.summary()}>"

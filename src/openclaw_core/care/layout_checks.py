@@ -25,6 +25,9 @@ def check(files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:
     names = set(files)
     for name in files:
         folder, file = name.rpartition("/")[::2]
+        if file.casefold().removesuffix(".txt") in {"skill.md", *_ROOT_FILES} - {file.casefold()}:
+            message = "not loaded: an editor added .txt to its name"
+            yield Diagnostic("misplaced-file", "warning", message, name, None, f"rename it to {file[:-4]}")
         if file != "SKILL.md" and file.casefold() == "skill.md" and f"{folder}/SKILL.md" in names:
             yield Diagnostic(
                 "name-clash",

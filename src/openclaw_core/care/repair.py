@@ -7,19 +7,21 @@ from .. import paths
 from ..host.protocol import WritableHost
 from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader
 from ..loaders.setup import Setup
-from .git_checks import Repository
 from .install_checks import old_workspace
 from .inventory import list_files
+from .repository import Repository
 
 # The history belongs with the files that stay, and BOOTSTRAP.md would start onboarding again.
-_LEFT_BEHIND = {".git", "bootstrap.md", "openclaw.json"}
+_LEFT_BEHIND = {".git", ".gitignore", "bootstrap.md", "openclaw.json"}
 
 
 def repair(host: WritableHost, setup: Setup, dry_run: bool) -> list[str]:
     """What was done or, in a dry run, would be."""
-    done = []
+    done, inherited = [], []
     files, _ = list_files(host, setup.root)
     if old := old_workspace(Reader(host), setup):
+        # What the old workspace kept out of git must stay out of it here.
+        inherited = _ignore_file(host, old).decode("utf-8-sig", "replace").splitlines()
         for source, target in list(_moves(host, old, setup.root)):
             if not dry_run:
                 host.move(source, target)
@@ -27,17 +29,27 @@ def repair(host: WritableHost, setup: Setup, dry_run: bool) -> list[str]:
             files.append(target)
 
     root = host.resolve(setup.root)
-    path = paths.join(root, ".gitignore")
-    missing = Repository.around(Reader(host), root).missing_rules(files)
-    if missing and host.entries(root).get(".gitignore", "file") == "file":
-        existing = b""
-        with suppress(FileNotFoundError):
-            existing = host.read(path, MAX_MARKDOWN_BYTES)
+    path, existing = paths.join(root, ".gitignore"), _ignore_file(host, root)
+    present = existing.decode("utf-8-sig", "replace").splitlines()
+    wanted = [*(rule for rule in inherited if done), *Repository(Reader(host), root).missing_rules(files)]
+    new = [
+        rule
+        for rule in dict.fromkeys(wanted)
+        if rule not in present and rule.isprintable() and rule[:1] not in "#!"
+    ]
+    # Adding to a link would change another file, and adding to UTF-16 would break it.
+    if new and host.entries(root).get(".gitignore", "file") == "file" and b"\0" not in existing:
         if not dry_run:
             opening = [""] if existing and not existing.endswith(b"\n") else []
-            host.append(path, "\n".join([*opening, *missing, ""]).encode())
-        done.append(f"add {', '.join(missing)} to {path}")
+            host.append(path, "\n".join([*opening, *new, ""]).encode())
+        done.append(f"add {', '.join(new)} to {path}")
     return done
+
+
+def _ignore_file(host: WritableHost, folder: str) -> bytes:
+    with suppress(FileNotFoundError):
+        return host.read(paths.join(folder, ".gitignore"), MAX_MARKDOWN_BYTES)
+    return b""
 
 
 def _moves(host: WritableHost, source: str, target: str) -> Iterator[tuple[str, str]]:

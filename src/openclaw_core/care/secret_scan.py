@@ -10,14 +10,14 @@ from ..diagnostics import Diagnostic
 from ..host.protocol import Host
 from ..loaders.reader import MAX_MARKDOWN_BYTES, decode, unreadable
 from ..loaders.territory import KEY_FILE
-from .git_checks import Repository
+from .repository import Repository
 
 # Each pattern opens with a literal, which `re` finds much faster than one long alternation.
 _KINDS = [
-    (kind, re.compile(pattern))
+    (kind, re.compile(pattern, re.ASCII))
     for kind, pattern in (
         ("a private key", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----(?P<value>)"),
-        ("an API key", r"sk(?<![\w-]sk)(?:-|_live_)(?P<value>[\w-]{20,})"),
+        ("an API key", r"sk(?<![A-Za-z0-9_-]sk)(?:-|_live_)(?P<value>[\w-]{20,})"),
         ("an AWS access key", r"AKIA(?P<value>[A-Z0-9]{16})\b"),
         ("a GitHub token", r"gh(?:[pousr])_(?P<value>\w{30,})"),
         ("a GitHub token", r"github_pat_(?P<value>\w{30,})"),
@@ -26,7 +26,7 @@ _KINDS = [
         ("a Telegram bot token", r":AA(?<=\d{8}:AA)(?P<value>[\w-]{33})"),
     )
 ]
-_ASSIGNMENT = re.compile(r"""[:=][ \t*"'`]{0,5}+(?:Bearer )?(?P<value>[A-Za-z0-9+/_-]{24,}+)(?![.(])""")
+_ASSIGNMENT = re.compile(r"""[:=：][ \t*"'`]{0,5}+(?:Bearer )?(?P<value>[A-Za-z0-9+/_-]{24,}+)(?!\(|\.\w)""")
 _SECRET_LABEL = re.compile(
     r"(?:api[ _-]?key|secret(?:[ _-]?(?:access[ _-]?)?key)?|token|password|authorization)\W{0,4}$",
     re.IGNORECASE,
@@ -42,7 +42,7 @@ def find_secrets(host: Host, root: str, files: list[str], repository: Repository
     for name in files:
         path = paths.join(root, name)
         if KEY_FILE.search(name):
-            if repository.ignores(name):
+            if repository.ignores(name) and not repository.tracks(name):
                 continue  # A file made for secrets, and kept out of git.
         elif not _TEXT_FILE.search(name):
             continue

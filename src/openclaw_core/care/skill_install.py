@@ -11,7 +11,8 @@ from ..host.local import LocalHost
 from ..host.protocol import WritableHost
 from ..loaders.environment import absolute
 from ..loaders.reader import Reader
-from ..loaders.skills import MAX_SKILL_BYTES, SKILL_FILE, parse_skill, skill_file
+from ..loaders.skills import MAX_DEPTH, MAX_SKILL_BYTES, SKILL_FILE, parse_skill, skill_file
+from ..loaders.walking import MAX_FOLDERS
 from .skill_package import Member, read_package
 
 
@@ -71,19 +72,24 @@ def _validate(source: str, folder: str, members: dict[str, Member]) -> str:
 def _place(host: WritableHost, root: str, name: str) -> tuple[str, bool]:
     """The folder for a skill of this name, and whether a skill is there already."""
     wanted = re.sub(r"[^\w-]+", "-", name).strip("-")[:100] or "skill"
-    present: list[str] = []
-    with suppress(FileNotFoundError):
-        present = sorted(host.entries(root), key=lambda entry: (entry.casefold() != wanted.casefold(), entry))
-    for entry in present:
-        folder, found = paths.join(root, entry), None
+    waiting = [(root, 0)]
+    for folder, depth in waiting:
         with suppress(OSError):
-            if file := skill_file(host.entries(folder)):
-                found = parse_skill(f"{folder}/{file}", host.read(f"{folder}/{file}", MAX_SKILL_BYTES))
-        if found and found.name == name and not entry.startswith("."):
-            return folder, True
-    for entry in present:
-        if entry.casefold() == wanted.casefold():
-            raise InstallError(
-                f"{paths.join(root, entry)} is in the way, and does not hold a skill named {name!r}"
-            )
+            entries = host.entries(folder)
+            if depth and (file := skill_file(entries)):
+                if (
+                    parse_skill(f"{folder}/{file}", host.read(f"{folder}/{file}", MAX_SKILL_BYTES)).name
+                    == name
+                ):
+                    return folder, True
+            elif depth < MAX_DEPTH and (depth == 0 or host.resolve(folder).startswith(host.resolve(root))):
+                below = (
+                    entry for entry, kind in entries.items() if kind != "file" and not entry.startswith(".")
+                )
+                waiting += [
+                    (f"{folder}/{entry}", depth + 1) for entry in sorted(below) if len(waiting) < MAX_FOLDERS
+                ]
+    for folder, depth in waiting:
+        if depth == 1 and paths.basename(folder).casefold() == wanted.casefold():
+            raise InstallError(f"{folder} is in the way, and does not hold a skill named {name!r}")
     return paths.join(root, wanted), False

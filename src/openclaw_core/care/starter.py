@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from .. import paths
-from ..errors import host_faults
+from ..errors import UsageError, host_faults
 from ..host.local import LocalHost
 from ..host.protocol import WritableHost
 from ..loaders.environment import absolute
@@ -94,9 +94,12 @@ def init_workspace(path: str | os.PathLike[str], host: WritableHost | None = Non
     """Create whichever starter files are missing. Returns their names."""
     host = host or LocalHost()
     root = absolute(Reader(host), os.fspath(path))
-    present: set[str] = set()
-    with suppress(FileNotFoundError):
+    try:
         present = {name.casefold() for name in host.entries(root)}
+    except FileNotFoundError:
+        present = set()
+    except NotADirectoryError:
+        raise UsageError(f"{root} is a file, and a workspace is a folder") from None
     first_run = {"BOOTSTRAP.md": _FIRST_RUN} if present.isdisjoint(_SIGNS_OF_USE) else {}
     created = []
     for name, text in {**first_run, **_FILES, "memory/.gitkeep": "", "skills/.gitkeep": ""}.items():

@@ -6,16 +6,26 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..errors import InstallError, UsageError, WorkspaceNotFound
+from ..host.local import LocalHost
 from ..plaintext import one_line
-from ..workspace import load_config
+from ..workspace import Workspace, load_config
 from .opening import open_workspace
 from .terminal import say, say_findings, say_json
 
 
 def doctor(arguments: Namespace) -> int:
     """Check the workspace. Exits with 1 if there is an error."""
-    workspace = open_workspace(arguments)
-    repairs = workspace.repair(dry_run=arguments.dry_run) if arguments.fix or arguments.dry_run else None
+    mending, moved = arguments.fix or arguments.dry_run, []
+    try:
+        workspace = open_workspace(arguments)
+    except WorkspaceNotFound as error:
+        if not (mending and error.older and error.expected):
+            raise
+        moved = [f"move {error.older} to {error.expected}"]
+        if not arguments.dry_run:
+            LocalHost().move(error.older, error.expected)
+        workspace = Workspace(error.older) if arguments.dry_run else open_workspace(arguments)
+    repairs = moved + workspace.repair(dry_run=arguments.dry_run) if mending else None
     findings = workspace.doctor()
     if arguments.json:
         done = {} if repairs is None else {"repairs": repairs, "dry_run": arguments.dry_run}
@@ -80,7 +90,14 @@ def install(arguments: Namespace) -> None:
             )
         root = f"{config.state_dir}/skills"
     else:
-        root = f"{open_workspace(arguments).path}/skills"
+        top = Path(open_workspace(arguments).path)
+        root = str(
+            min(
+                top.glob("[sS][kK][iI][lL][lL][sS]"),
+                key=lambda path: path.name != "skills",
+                default=top / "skills",
+            )
+        )
     folder = install_skill(arguments.source, root, force=arguments.force)
     if arguments.json:
         say_json({"path": folder})

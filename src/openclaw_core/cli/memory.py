@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from dataclasses import asdict
 
+from ..errors import UsageError
 from ..loaders.reader import decode
 from ..plaintext import one_line
 from .opening import open_workspace
@@ -47,7 +48,11 @@ def get(arguments: Namespace) -> None:
 
 def append(arguments: Namespace) -> None:
     """Add an entry to today's note."""
-    text = decode("stdin", sys.stdin.buffer.read())[0] if arguments.text == "-" else arguments.text
+    text, problems = (
+        decode("stdin", sys.stdin.buffer.read()) if arguments.text == "-" else (arguments.text, ())
+    )
+    if problems:
+        raise UsageError("the text to append holds bytes that are not UTF-8 text")
     path = open_workspace(arguments).memory(arguments.session).append(text, long_term=arguments.long_term)
     if arguments.json:
         say_json({"path": path})

@@ -20,13 +20,7 @@ def recent_notes(territory: Territory, audience: Audience, folder: Place, today:
     """Yesterday's notes, then today's; each day's plain note first, and its others by name."""
     matches = Matches()
     path = territory.path(folder)
-    if not territory.visible(folder, audience):
-        message = "it leads to memory that is not this session's"
-        matches.diagnostics.append(
-            Diagnostic("link-refused", "error", message, path, None, "remove the link")
-        )
-        return matches
-    if refusal := territory.refusal(path, folder.real):
+    if refusal := territory.memory_refusal(folder, audience):
         matches.diagnostics.append(refusal)
         return matches
     try:
@@ -53,5 +47,10 @@ def recent_notes(territory: Territory, audience: Audience, folder: Place, today:
                 Diagnostic("note-name", "warning", message, f"{path}/{name}", None, fix)
             )
     matches.diagnostics.sort(key=str)
-    matches.files = [territory.child(folder, name, entries[name]) for _, _, name in sorted(dated)]
+    for _, _, name in sorted(dated):
+        place = territory.child(folder, name, entries[name])
+        if place.kind == "link" and (refusal := territory.memory_refusal(place, audience)):
+            matches.diagnostics.append(refusal)
+        else:
+            matches.files.append(place)
     return matches

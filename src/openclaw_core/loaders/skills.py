@@ -49,7 +49,8 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
         first_set(config.at("skills", "limits", "maxSkillFileBytes"), MAX_SKILL_BYTES),
     )
     for tier, root in setup.skill_roots:
-        scan.search(tier, root)
+        spelled = scan.territory.spellings("skills") if tier == "workspace" else []
+        scan.search(tier, scan.territory.path(spelled[0]) if spelled else root)
     needs = [found.manifest.requires for found in scan.found]
     conditions = Conditions(
         config,

@@ -112,6 +112,23 @@ class Territory:
             names.append(place.name)
         return all(map(audience.may_see, set(names)))
 
+    def memory_refusal(self, place: Place, audience: Audience) -> Diagnostic | None:
+        """Why a place under a memory folder does not count as this session's memory, if it does not.
+
+        The rest of the workspace is open to every session, so a link to it cannot be memory.
+        """
+        path = self.path(place)
+        is_public = (
+            not self.private_names(place.real) and paths.relative(place.real, self.top.real) is not None
+        )
+        if is_public or not self.visible(place, audience):
+            message, fix = (
+                "a link leads out of this session's memory",
+                "replace the link with what it leads to",
+            )
+            return Diagnostic("link-refused", "error", message, path, None, fix)
+        return self.refusal(path, place.real)
+
     def refusal(self, path: str, real: str, *also_reachable: str) -> Diagnostic | None:
         """Why `real` may not be read, if it may not."""
         if KEY_FILE.search(real):
@@ -120,7 +137,10 @@ class Territory:
             )
         if any(paths.relative(real, folder) is not None for folder in (*self._reachable, *also_reachable)):
             return None
-        fix = f"allow {paths.parent(real)} in skills.load.allowSymlinkTargets, or with Layout.allow_links"
+        fix = (
+            f"allow {paths.parent(real) if real.lower().endswith('.md') else real} "
+            f"in skills.load.allowSymlinkTargets, or with Layout.allow_links"
+        )
         return Diagnostic("link-refused", "error", "it leads out of the workspace", path, None, fix)
 
 

@@ -22,14 +22,25 @@ def is_glob(name: str) -> bool:
     return any(mark in name for mark in "*?[")
 
 
-def glob(territory: Territory, audience: Audience, pattern: str, start: Place | None = None) -> Matches:
-    """Matches in name order and in any letter case. Wildcards skip hidden names and `node_modules`."""
+def glob(territory: Territory, audience: Audience, pattern: str, notes: Place | None = None) -> Matches:
+    """Matches in name order and in any letter case. Wildcards skip hidden names and `node_modules`.
+
+    Given a folder of `notes`, it looks there, and enters no link that leads out of memory.
+    """
     parts = [part for part in pattern.casefold().split("/") if part not in ("", ".")]
     if parts[-1] == "**":
         parts.append("*")
+
+    def refuse(place: Place) -> Diagnostic | None:
+        return (
+            territory.memory_refusal(place, audience)
+            if notes
+            else territory.refusal(territory.path(place), place.real)
+        )
+
     found: dict[str, Place] = {}
     matches = Matches()
-    waiting = deque([(start or territory.top, 0)])
+    waiting = deque([(notes or territory.top, 0)])
     visited: set[tuple[str, int]] = set()
     while waiting:
         folder, depth = waiting.popleft()
@@ -61,7 +72,7 @@ def glob(territory: Territory, audience: Audience, pattern: str, start: Place | 
                 continue
             if wants_files:
                 found.setdefault(place.name, place)
-            elif kind == "link" and (refusal := territory.refusal(territory.path(place), place.real)):
+            elif kind == "link" and (refusal := refuse(place)):
                 if not name.casefold().endswith(".md"):
                     matches.diagnostics.append(refusal)
             else:

@@ -28,13 +28,20 @@ def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
     if any(map(REFERENCE.search, candidates)):
         why += ", which uses a variable that is not set"
     advice = "Name a folder, or create one with `openclaw-core init`"
-    if agent.is_default and home(reader) and reader.exists(absolute(reader, OLD_WORKSPACE)):
-        advice = f"An older one is in {OLD_WORKSPACE}: move it there, or set agents.defaults.workspace to it"
+    # Only where the config names no folder at all, so that no agent loses its own.
+    unplaced = why == "the default" and not any(
+        entry.get("workspace") for entry in roster(agent.config).values()
+    )
+    older = None
+    if unplaced and home(reader) and reader.exists(absolute(reader, OLD_WORKSPACE)):
+        older = absolute(reader, OLD_WORKSPACE)
+        advice = f"An older one is in {older}, and `openclaw-core doctor --fix` moves it there"
     places = ", ".join(candidates) or "no folder of its own"
     raise WorkspaceNotFound(
         f"no workspace for agent {agent.id!r}: looked in {places} "
         f"({why}; config: {agent.config.path or 'none'}). {advice}",
         next((folder for folder in candidates if not REFERENCE.search(folder)), None),
+        older,
     )
 
 

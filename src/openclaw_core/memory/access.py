@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ..audience import LONG_TERM, Audience
 from ..budget.limits import check_size
 from ..errors import AccessDenied, HostError, UsageError, host_faults
+from ..host.protocol import Host
 from ..loaders.notes import note_folder
 from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
 from ..loaders.setup import Setup
@@ -13,10 +14,10 @@ from ..loaders.source import Source
 from ..loaders.territory import Territory
 from ..log import OnceLog
 from ..prompt.recall import RECALL_CHARS
-from ..prompt.snapshot import Passage, Recall
+from ..prompt.snapshot import Recall
 from ..session import Session
 from . import writing
-from .results import Embedder, Excerpt, Hits, Ranking, excerpt
+from .results import Embedder, Excerpt, Hits, Query, Ranking, excerpt
 from .scope import memory_file
 
 if TYPE_CHECKING:
@@ -41,17 +42,17 @@ class Memory:
         self._embedder, self._ranking = embedder, ranking or Ranking()
         self._audience(source.open()[1])
 
+    @host_faults
     def search(self, query: str, max_chars: int = RECALL_CHARS) -> Hits:
         """The best passages, whose texts together take at most `max_chars`."""
         check_size("max_chars", max_chars)
-        return self._search(query, max_chars, join=True)
+        hits = self._index().search(*self._request(query, max_chars))
+        self._log.report(hits.diagnostics)
+        return hits
 
     def recall(self, message: str, max_chars: int) -> Recall:
         """Single passages for a prompt. A message of any length will do."""
-        hits = self._search(message[-MAX_QUERY_CHARS:], max_chars, join=False)
-        return Recall(
-            tuple(Passage(hit.path, hit.start_line, hit.end_line, hit.text) for hit in hits), hits.diagnostics
-        )
+        return self._index().recall(*self._request(message[-MAX_QUERY_CHARS:], max_chars))
 
     @host_faults
     def get(self, path: str, start: int = 1, lines: int | None = None) -> Excerpt:
@@ -85,19 +86,12 @@ class Memory:
     def __repr__(self) -> str:
         return f"<Memory of {self._session}>"
 
-    @host_faults
-    def _search(self, text: str, max_chars: int, join: bool) -> Hits:
-        from .index import Query  # numpy is slow to import, and only searching needs it.
-
+    def _request(self, text: str, max_chars: int) -> tuple[Host, Setup, Audience, Query]:
         if not isinstance(text, str) or len(text) > MAX_QUERY_CHARS:
             raise UsageError(f"a query is a string of at most {MAX_QUERY_CHARS:,} characters")
         host, setup = self._source.open()
-        query = Query(
-            text, self._source.now(host, setup).date(), max_chars, self._ranking, self._embedder, join
-        )
-        hits = self._index().search(host, setup, self._audience(setup), query)
-        self._log.report(hits.diagnostics)
-        return hits
+        query = Query(text, self._source.now(host, setup).date(), max_chars, self._ranking, self._embedder)
+        return host, setup, self._audience(setup), query
 
     def _audience(self, setup: Setup) -> Audience:
         session = setup.session(self._session)

@@ -2,7 +2,6 @@
 
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,24 +15,14 @@ from ..loaders.territory import Territory
 from ..note_dates import note_date
 from ..plaintext import one_line
 from ..prompt.catalog import Listing
+from ..prompt.snapshot import Passage, Recall
 from .corpus import Corpus, File
-from .note import Note, label, read_note
+from .note import Note, label, lead_in, read_note
 from .ranking import as_hits, blend, choose, narrow
-from .results import Embedder, Hits, Ranking
+from .results import Embedder, Hits, Query
 from .scope import memory_files
 from .terms import Analyzer
 from .vectors import Vectors
-
-
-class Query(NamedTuple):
-    """With `join`, neighbouring passages come back as one hit."""
-
-    text: str
-    today: date
-    max_chars: int
-    ranking: Ranking
-    embedder: Embedder | None = None
-    join: bool = True
 
 
 class Index:
@@ -48,23 +37,39 @@ class Index:
         self._describe = lru_cache(100_000)(self._describe_name)
 
     def search(self, host: Host, setup: Setup, audience: Audience, query: Query) -> Hits:
+        corpus, diagnostics = self._corpus(host, setup, audience)
+        hits = as_hits(corpus, self._choose(corpus, audience, query))
+        if hits and len(hits[0].text) > query.max_chars:
+            match = self._analyzer.locate(self._analyzer.query(query.text), hits[0].text)
+            hits = [narrow(hits[0], match, query.max_chars)]
+        return Hits(hits, diagnostics)
+
+    def recall(self, host: Host, setup: Setup, audience: Audience, query: Query) -> Recall:
+        corpus, diagnostics = self._corpus(host, setup, audience)
+        passages = []
+        for passage, _ in self._choose(corpus, audience, query):
+            file, (start, end, first, last) = (
+                corpus.files[corpus.file_of[passage]],
+                corpus.spans[passage].tolist(),
+            )
+            passages.append(
+                Passage(file.name, first, last, file.note.text[start:end], lead_in(file.note.text, start))
+            )
+        return Recall(tuple(passages), diagnostics)
+
+    def _corpus(self, host: Host, setup: Setup, audience: Audience) -> tuple[Corpus, tuple[Diagnostic, ...]]:
         cache = self._chats if audience.chat_folder else self._owners
-        corpus, diagnostics = cache.get(
-            host, (setup, audience), lambda reader: self._load(reader, setup, audience)
-        )
-        terms = self._analyzer.query(query.text)
+        return cache.get(host, (setup, audience), lambda reader: self._load(reader, setup, audience))
+
+    def _choose(self, corpus: Corpus, audience: Audience, query: Query) -> list[tuple[int, float]]:
         if not (corpus.size and query.max_chars and query.text.strip()):
-            return Hits((), diagnostics)
+            return []
+        terms = self._analyzer.query(query.text)
         scores = corpus.keyword_scores(terms) if terms else np.zeros(corpus.size)
         if query.embedder is not None and query.ranking.semantic:
             similarity = self._vectors_of(audience, query.embedder).similarity(corpus, query.text)
             scores = blend(corpus, scores, similarity, query.ranking.semantic)
-        hits = as_hits(
-            corpus, choose(corpus, scores, query.ranking, query.today, query.max_chars), query.join
-        )
-        if hits and len(hits[0].text) > query.max_chars:
-            hits = [narrow(hits[0], self._analyzer.locate(terms, hits[0].text), query.max_chars)]
-        return Hits(hits, diagnostics)
+        return choose(corpus, scores, query.ranking, query.today, query.max_chars)
 
     def rank_skills(self, skills: tuple[Listing, ...], query: str, most: int = 8) -> list[Listing]:
         """The skills whose name and description match best."""

@@ -12,6 +12,7 @@ from .terms import Analyzer
 
 _PASSAGE_CHARS = 600
 _STARTS_ENTRY = re.compile(r"\s*(?:[-*+]\s|\d{1,9}[.)]\s|\|)|(#{1,6})\s")
+_IN_LIST = re.compile(r"[-*+]\s|\d{1,9}[.)]\s|\s")
 _PIECE = re.compile(
     rf".{{1,{_PASSAGE_CHARS}}}(?:\Z|[.!?]\s|[。！？])|.{{1,{_PASSAGE_CHARS}}}\s|.{{1,{_PASSAGE_CHARS}}}"
 )
@@ -56,6 +57,18 @@ def label(name: str, day: date | None) -> str:
     """The words by which a file as a whole is found: those of its name, and its date as people write it."""
     words = (re.sub(r"\d+", " ", name[:-3]) if day else name[:-3]).replace("/", " ")
     return f"{words} {day} {day.day} {_MONTHS[day.month - 1]}" if day else words
+
+
+def lead_in(text: str, start: int) -> str:
+    """The line, such as "Never do this:", that introduces the list whose bullet is at `start`."""
+    if not _IN_LIST.match(text, start):
+        return ""
+    for line in reversed(text[max(0, start - 8_000) : start].split("\n")):
+        if line.rstrip("*_ ").endswith((":", "：")):
+            return line[-_PASSAGE_CHARS:]
+        if line and not _IN_LIST.match(line):
+            break
+    return ""
 
 
 def _passages(text: str) -> Iterator[tuple[int, int, int, int, int]]:

@@ -49,17 +49,17 @@ def choose(
     return list(chosen.items())
 
 
-def as_hits(corpus: Corpus, chosen: list[tuple[int, float]], join: bool) -> list[Hit]:
-    """With `join`, passages that follow each other in a file become one hit, in the better one's place."""
+def as_hits(corpus: Corpus, chosen: list[tuple[int, float]]) -> list[Hit]:
+    """Passages that follow each other in a file become one hit, in the better one's place."""
     remaining = dict(chosen)
     hits = []
     for passage, score in chosen:
         if remaining.pop(passage, None) is None:
             continue
         first = last = passage
-        while join and _touch(corpus, first - 1, first) and remaining.pop(first - 1, None) is not None:
+        while _touch(corpus, first - 1, first) and remaining.pop(first - 1, None) is not None:
             first -= 1
-        while join and _touch(corpus, last, last + 1) and remaining.pop(last + 1, None) is not None:
+        while _touch(corpus, last, last + 1) and remaining.pop(last + 1, None) is not None:
             last += 1
         file = corpus.files[corpus.file_of[passage]]
         (start, _, start_line, _), (_, end, _, end_line) = corpus.spans[[first, last]].tolist()

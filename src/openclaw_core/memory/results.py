@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 
 from .. import display
 from ..budget.splitting import clip
@@ -29,6 +30,14 @@ class Ranking:
             raise UsageError("recency, diversity and semantic lie between 0 and 1")
         if not self.half_life_days > 0:
             raise UsageError("half_life_days must be above 0")
+
+
+class Query(NamedTuple):
+    text: str
+    today: date
+    max_chars: int
+    ranking: Ranking
+    embedder: Embedder | None = None
 
 
 @dataclass(frozen=True, slots=True)

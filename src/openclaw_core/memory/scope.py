@@ -3,7 +3,6 @@
 import posixpath
 
 from ..audience import LONG_TERM, Audience
-from ..diagnostics import Diagnostic
 from ..errors import AccessDenied
 from ..loaders.notes import note_folder
 from ..loaders.territory import Place, Territory
@@ -16,22 +15,16 @@ def memory_files(territory: Territory, audience: Audience) -> Matches:
     found = territory.spellings(LONG_TERM)[:1] if audience.long_term else []
     for name in audience.note_folders:
         folder = note_folder(territory, name)
-        if refusal := territory.refusal(territory.path(folder), folder.real):
+        if refusal := territory.memory_refusal(folder, audience):
             matches.diagnostics.append(refusal)
-        elif territory.visible(folder, audience):
+        else:
             inside = glob(territory, audience, "**/*.md", folder)
             found += inside.files
             matches.diagnostics += inside.diagnostics
     seen = set()
     for place in sorted(found, key=lambda place: place.kind == "link"):
-        if place.kind == "link" and not _stays_in_memory(territory, audience, place):
-            message, fix = (
-                "not searched: it leads out of this session's memory",
-                "replace the link with the file",
-            )
-            matches.diagnostics.append(
-                Diagnostic("link-refused", "error", message, territory.path(place), None, fix)
-            )
+        if place.kind == "link" and (refusal := territory.memory_refusal(place, audience)):
+            matches.diagnostics.append(refusal)
         elif place.real not in seen:
             seen.add(place.real)
             matches.files.append(place)
@@ -52,17 +45,10 @@ def memory_file(territory: Territory, audience: Audience, path: str) -> Place:
         place = territory.at(name)
         if not territory.reader.exists(territory.path(place)):
             place = next(iter(territory.spellings(name)), place)
-        if _stays_in_memory(territory, audience, place):
-            return place
+        if refusal := territory.memory_refusal(place, audience):
+            raise AccessDenied(f"{path!r}: {refusal.message}")
+        return place
     areas = [LONG_TERM] * audience.long_term + [f"{folder}/" for folder in audience.note_folders]
     raise AccessDenied(
         f"{path!r} is not a Markdown file of this session's memory, which is {' and '.join(areas)}"
-    )
-
-
-def _stays_in_memory(territory: Territory, audience: Audience, place: Place) -> bool:
-    return (
-        bool(territory.private_names(place.real))
-        and territory.visible(place, audience)
-        and not territory.refusal(place.name, place.real)
     )

@@ -18,8 +18,12 @@ _WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _RUNS = regex.compile(rf"(?V1)([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{_WORD})*)(?:'[a-z]{{1,2}}\b)?")
 _WORDS = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _JOINER = regex.compile(r"[-_./:@]")
+# Accents, and the vowel marks of Hebrew and Arabic, which are as often left out.
 _FOLDS = str.maketrans(
-    dict.fromkeys(map(chr, range(0x300, 0x370)), "") | dict(zip("’‐‑–øłđı", "'---oldi", strict=True))
+    dict.fromkeys(
+        map(chr, [*range(0x300, 0x370), *range(0x591, 0x5BE), *range(0x5BF, 0x5C3), *range(0x64B, 0x660)]), ""
+    )
+    | dict(zip("’‐‑–øłđı", "'---oldi", strict=True))
 )
 _STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been before being both but by can could did do does

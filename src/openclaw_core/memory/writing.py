@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from datetime import datetime
 
 import webencodings
@@ -17,16 +18,11 @@ LOCK = ".openclaw/memory.lock"
 
 def append(host: WritableHost, territory: Territory, place: Place, text: str, now: datetime | None) -> str:
     """Returns the name of the file written. `now` is given for a daily note, which may be split."""
-    entry = (
-        text.replace("\r\n", "\n")
-        .replace("\r", "\n")
-        .replace("\0", "")
-        .strip("\n")
-        .encode(errors="replace")
-        .decode()
-    )
-    if not entry.strip():
+    if not isinstance(text, str) or not text.strip():
         raise UsageError("there is no text to append")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise UsageError("the text to append holds bytes that are not UTF-8 text")
+    entry = text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
     try:
         lock = host.lock(paths.join(territory.top.real, LOCK))
     except io.UnsupportedOperation:

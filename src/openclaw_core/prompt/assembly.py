@@ -5,6 +5,7 @@ always cut from its source, never from an earlier cut. The text and the account 
 the same pass.
 """
 
+import collections
 from collections.abc import Iterator
 from functools import partial
 
@@ -28,7 +29,12 @@ def assemble(snapshot: Snapshot, budget: Budget, counter: Counter | None, memo: 
     count = partial(memo.count, counter) if counter else None
 
     def fitted(documents: list[Document]) -> list[Part]:
-        parts = [Part(document, snapshot, memo) for document in documents]
+        # A glob or a busy day may bring any number of files. Together they weigh at most as two.
+        files = collections.Counter(document.slot.name for document in documents if document.text)
+        parts = [
+            Part(each, snapshot, memo, each.slot.weight * 2 / max(2, files[each.slot.name]))
+            for each in documents
+        ]
         _fit_chars(parts, limits)
         if count and budget.tokens is not None:
             fit_tokens(parts, budget.tokens, count)
@@ -86,7 +92,7 @@ def _fit_chars(parts: list[Part], limits: Limits) -> None:
     claims = [
         Claim(
             min(len(part.source), cap),
-            part.document.slot.weight,
+            part.weight,
             part.volatile,
             partial(fit, part, cap, reason),
         )

@@ -42,6 +42,7 @@ class Part:
     document: Document
     snapshot: Snapshot
     memo: Memo
+    weight: float
     source: str = field(init=False)
     sent: Truncation = field(init=False)
     listed: Catalog | None = None

@@ -10,20 +10,34 @@ RECALL_CHARS = 4_200
 
 
 def quote(passages: Iterable[Passage], parts: list[Part], max_chars: int) -> str:
-    """The best of `passages` that fit. Every line is quoted, so that a note cannot pose as a section."""
+    """The best of `passages` that fit, with those that follow each other in a file as one quotation."""
     shown = "\0".join(part.sent.text for part in parts if part.document.role == "file")
-    quotations = []
+    runs: list[Passage] = []
     room = max_chars + 2
     for passage in passages:
         if passage.text in shown:
             continue
-        lines = f"line {passage.start_line}"
-        if passage.end_line > passage.start_line:
-            lines = f"lines {passage.start_line}-{passage.end_line}"
-        quotation = "\n> ".join([f"{one_line(passage.path)}, {lines}:", *passage.text.splitlines()])
-        if len(quotation) + 2 <= room:
-            quotations.append(quotation)
-            room -= len(quotation) + 2
+        touching = [run for run in runs if _touch(run, passage) or _touch(passage, run)]
+        first, *rest = sorted([passage, *touching], key=lambda each: each.start_line)
+        joined = first._replace(
+            end_line=(rest or [first])[-1].end_line, text="\n".join(each.text for each in (first, *rest))
+        )
+        cost = len(_quotation(joined)) + 2 - sum(len(_quotation(run)) + 2 for run in touching)
+        if cost <= room:
+            runs.insert(runs.index(touching[0]) if touching else len(runs), joined)
+            runs, room = [run for run in runs if run not in touching], room - cost
         elif room < 80:
             break
-    return "\n\n".join(quotations)
+    return "\n\n".join(map(_quotation, runs))
+
+
+def _touch(above: Passage, below: Passage) -> bool:
+    return above.path == below.path and above.end_line + 1 == below.start_line
+
+
+def _quotation(passage: Passage) -> str:
+    """Every line is quoted, so that a note cannot pose as a section."""
+    first, last = passage.start_line, passage.end_line
+    place = f"{one_line(passage.path)}, {f'line {first}' if first == last else f'lines {first}-{last}'}:"
+    lead_in = [passage.lead_in, "…"] if passage.lead_in else []
+    return "\n> ".join([place, *"\n".join([*lead_in, passage.text]).splitlines()])

@@ -26,12 +26,13 @@ class Document(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Lines of memory that recall may quote."""
+    """Lines of memory that recall may quote. `lead_in` is the line that introduces a bullet's list."""
 
     path: str
     start_line: int
     end_line: int
     text: str
+    lead_in: str = ""
 
 
 class Recall(NamedTuple):

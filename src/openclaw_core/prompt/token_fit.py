@@ -12,6 +12,7 @@ from .parts import Part, render
 
 _LEAST_USE = 0.85
 _CLOSE_ENOUGH = 0.95
+_FEWEST_CHARS = 24  # Less is not worth its heading.
 
 
 def fit_tokens(parts: list[Part], limit: int, count: Counter) -> None:
@@ -25,10 +26,7 @@ def fit_tokens(parts: list[Part], limit: int, count: Counter) -> None:
 
     frame = [each for each in counted if each.part.document.role == "frame"]
     flexible = [each for each in counted if each.part.document.role != "frame"]
-    claims = [
-        Claim(each.full_cost, each.part.document.slot.weight, each.part.volatile, each.fit)
-        for each in flexible
-    ]
+    claims = [Claim(each.full_cost, each.part.weight, each.part.volatile, each.fit) for each in flexible]
     total = max(0, limit - sum(each.full_cost for each in frame if not each.part.volatile))
     overhead = sum(each.full_cost for each in frame if each.part.volatile)
     margin = 0
@@ -93,5 +91,5 @@ class _Counted:
             guess = int(size * allowance / max(used, 1) * 0.985)
             size = guess if fits < guess < too_big and tries < 3 else (fits + too_big) // 2
             tries += 1
-        self.part.fit(fits, self._reason, least_share)
+        self.part.fit(fits if fits >= _FEWEST_CHARS else 0, self._reason, least_share)
         return self.cost

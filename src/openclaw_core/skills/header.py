@@ -15,6 +15,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from .. import relaxed_json
+from ..config.expansion import merge
 
 MAX_HEADER_CHARS = 64_000
 MAX_NESTING = 32
@@ -65,9 +66,10 @@ def read_header(text: str, wanted: Container[str] = ()) -> Header:
             # A repeated field must not quietly cancel the gates of the first.
             if key in fields and not isinstance(fields[key], str) and fields[key] != value:
                 raise yaml.YAMLError
-            if key.startswith("metadata."):  # A dotted key for a nested one.
-                key = key.removeprefix("metadata.")
-            fields[key] = value
+            key, *nested = key.split(".")[:MAX_NESTING]  # A dotted key stands for nested ones.
+            for inner in reversed(nested):
+                value = {inner: value}
+            fields[key] = merge(fields.get(key), value) if nested else value
         except (yaml.YAMLError, UnicodeError):
             line = text.count("\n", 0, max(0, text.find(source[1:]))) + source.count("\n", 0, offset) + 1
             broken[key] = (line, f"{fields.get(key, '')} {raw}".strip())
@@ -133,6 +135,12 @@ def _value(key: str, raw: str) -> Any:
         # In a description, " #" is far more often "issue #12" than a comment.
         return (plain[1] if key == "description" else plain[1].partition(" #")[0]).strip()
     stripped = raw.strip()
+    if key == "description" and stripped.startswith("&"):
+        raise yaml.YAMLError  # Prose, rather than an anchor.
+    if key != "description" and re.match(
+        r"[{[]\s*[“”]", stripped
+    ):  # JSON that went through a word processor.
+        raw = stripped = re.sub("[“”]", '"', stripped)
     if stripped.startswith(("{", "[")) and stripped.count("{") + stripped.count("[") > MAX_NESTING:
         _check_depth(max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", stripped))))
     if stripped.startswith(("{", '"', '["')):
