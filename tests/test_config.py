@@ -62,6 +62,7 @@ def test_includes_merge_in_order_and_siblings_win():
     ("files", "message"),
     [
         ({"openclaw.json": "{\n a: 1,\n b: SECRET }"}, r"openclaw.json:3: not valid JSON5"),
+        ({"openclaw.json": "{/*\n*/" + "a: 1,\n" * 20_000 + "SECRET}"}, "json:20002: not valid"),
         ({"openclaw.json": "[1]"}, "top level"),
         ({"openclaw.json": ""}, "openclaw.json:1"),
         ({"openclaw.json": b'{"a": "SECRET\xe9"}'}, "UTF-8"),

@@ -161,3 +161,11 @@ def test_a_flood_of_passing_rule_words_does_not_empty_the_red_lines():
         "written approval"
         in oc.truncate(f"{trivia}\n## Red lines\n\n- No payments without written approval.\n", 500).text
     )
+
+
+def test_a_huge_text_of_tiny_lines_is_cut_in_coarser_pieces():
+    text = "Never do this:\n" + "- a\n" * 300_000 + "- last\n"
+    kept = oc.truncate(text, 200, "tail").text
+    assert (kept.startswith("Never do this:\n[…L2-"), kept.endswith("- a\n- last\n"), len(kept) > 150) == (
+        True,
+    ) * 3

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+MAX_SLOW_CHARS = 100_000
+
 _COMMENT = r"//[^\r\n\u2028\u2029]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _EXTRAS = re.compile(
     rf"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|(?P<comment>{_COMMENT})"""
@@ -25,11 +27,20 @@ def loads(text: str) -> Any:
         with suppress(ValueError):
             return json.loads(text)
         # The json5 package is a thousand times slower, so it gets only what this rewrite cannot mend.
-        with suppress(ValueError):
+        try:
             return json.loads(_EXTRAS.sub(_as_json, text))
+        except json.JSONDecodeError as error:
+            if len(text) > MAX_SLOW_CHARS:
+                problem = (
+                    f"not valid JSON5, or of a rare form that is "
+                    f"read only up to {MAX_SLOW_CHARS:,} characters"
+                )
+                raise JsonSyntaxError(problem, error.lineno) from None
         import json5
 
         return json5.loads(text)
+    except JsonSyntaxError as error:
+        problem, line = str(error), error.line
     except RecursionError:
         problem, line = "nested too deeply", None
     except ValueError as error:
@@ -42,7 +53,7 @@ def loads(text: str) -> Any:
 def _as_json(match: re.Match[str]) -> str:
     token = match[0]
     if match.lastgroup in ("comment", "comma"):
-        return " "
+        return " " + "\n" * token.count("\n")
     if match.lastgroup == "key" and not token[0].isdigit():
         return f'"{token}"'
     if token[0] == token[-1] == "'" and "\\" not in token:

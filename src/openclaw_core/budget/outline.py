@@ -60,9 +60,15 @@ def outline(source: str) -> tuple[str, list[Block]]:
     return reader.finish()
 
 
+def grain(text: str) -> int:
+    """Like neighbours shorter than this are joined, so that millions of tiny lines fit in memory."""
+    return len(text) // 200_000
+
+
 class _Reader:
     def __init__(self, source: str) -> None:
         self.source = source
+        self.grain = grain(source)
         self.blocks: list[Block] = []
         self.offset = 0
         self.number = 0
@@ -103,6 +109,13 @@ class _Reader:
         return text, self.blocks
 
     def _add(self, role: Role, needs: tuple[int, ...] = (), level: int = 0, follows: bool = False) -> int:
+        last = self.blocks[-1] if self.grain and self.blocks else None
+        if (
+            last
+            and self.offset - last.start < self.grain
+            and (last.role, last.needs, last.level) == (role, needs, level)
+        ):
+            return len(self.blocks) - 1
         self.blocks.append(Block(self.offset, self.offset, self.number, role, needs, level, follows))
         return len(self.blocks) - 1
 

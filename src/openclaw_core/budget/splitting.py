@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .outline import Block
+from .outline import Block, grain
 
 _LONGEST_SENTENCE = 1_000  # Longer text without a full stop is data, of which any part stands alone.
 _LINE_END = re.compile(r"\n(?=\s*\S)")
@@ -80,7 +80,11 @@ def _holds_fence(text: str, block: Block) -> bool:
 
 
 def _between(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    return pairwise([start, *(match.end() for match in pattern.finditer(text, start, end)), end])
+    cuts, shortest = [start], grain(text)
+    for match in pattern.finditer(text, start, end):
+        if match.end() - cuts[-1] > shortest:
+            cuts.append(match.end())
+    return pairwise([*cuts, end])
 
 
 def _word_cuts(text: str, start: int, end: int) -> list[int]:
