@@ -102,15 +102,16 @@ def test_a_token_budget_that_cuts_is_mostly_used(files, limit, large):
 
 
 def test_an_unchanged_turn_counts_nothing():
-    calls = []
-    workspace, budget = (
-        virtual({"SOUL.md": lines(9000)}),
-        oc.Budget(tokens=3000, tokenizer=lambda text: calls.append(1) or len(text)),
-    )
-    workspace.prompt("main", budget)
-    first = len(calls)
-    assert codes(workspace.prompt("main", budget)) == ["section-cut"]
-    assert len(calls) == first
+    class Recorder(list):  # Not hashable, like many callers' own counters.
+        def __call__(self, text):
+            self.append(text)
+            return len(text)
+
+    workspace, calls = virtual({"SOUL.md": lines(9000)}), Recorder()
+    workspace.prompt("main", oc.Budget(tokens=3000, tokenizer=calls))
+    calls.clear()
+    assert codes(workspace.prompt("main", oc.Budget(tokens=3000, tokenizer=calls))) == ["section-cut"]
+    assert calls == []
 
 
 def test_a_vocabulary_that_cannot_be_fetched_raises(tmp_path):

@@ -1,4 +1,5 @@
 import re
+from unittest import mock
 
 import pytest
 import regex
@@ -16,10 +17,13 @@ FILLER = "".join(
 )
 
 
-@given(SCRAPS | documents().map(lambda document: document[0]), st.floats(0, 1.1), KEEPS)
-def test_the_result_is_pieces_of_the_source_in_order_within_the_budget(text, share, keep):
+@given(
+    SCRAPS | documents().map(lambda document: document[0]), st.floats(0, 1.1), KEEPS, st.sampled_from([0, 30])
+)
+def test_the_result_is_pieces_of_the_source_in_order_within_the_budget(text, share, keep, grain):
     budget = int(len(text) * share)
-    cut = oc.truncate(text, budget, keep)
+    with mock.patch("openclaw_core.budget.outline.grain", return_value=grain):  # As if the text were huge.
+        cut = oc.truncate(text, budget, keep)
     assert len(cut.text) <= budget
     assert (cut.text == text and not cut.omitted) == (len(text) <= budget)
     closed = text.removesuffix("\n") + "\n" + "`" * 250 + "~" * 250 + "-->"

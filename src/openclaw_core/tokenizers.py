@@ -1,6 +1,9 @@
 """Turns a Budget's tokenizer into a counter. This may read or fetch a vocabulary, so it is not pure."""
 
+from collections.abc import Hashable
 from functools import lru_cache
+from operator import call
+from types import MethodType
 
 from .budget.limits import Budget, Counter
 from .errors import TokenizerError, UsageError
@@ -15,7 +18,10 @@ def counter_for(budget: Budget) -> Counter | None:
     tokenizer = budget.tokenizer
     if tokenizer is None:
         return None if budget.tokens is None else _tiktoken_counter(DEFAULT_ENCODING)
-    return _tiktoken_counter(tokenizer) if isinstance(tokenizer, str) else tokenizer
+    if isinstance(tokenizer, str):
+        return _tiktoken_counter(tokenizer)
+    # The caches hash the counter, and a bound method is hashable even if its object is not.
+    return tokenizer if isinstance(tokenizer, Hashable) else MethodType(call, tokenizer)
 
 
 @lru_cache(32)

@@ -161,7 +161,8 @@ class _Reader:
             return
         underlined = self.blocks.pop()
         self._heading(1 if line[0] == "=" else 2)
-        self.blocks[-1].start, self.blocks[-1].line = underlined.start, underlined.line
+        heading = self.blocks[-1]
+        heading.start, heading.line = min(heading.start, underlined.start), min(heading.line, underlined.line)
 
     def _item(self, line: str, indent: int) -> None:
         if self.announcer and self.blocks[self.announcer[1]].role == "item" and indent != self.announcer[0]:
