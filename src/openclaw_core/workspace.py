@@ -1,7 +1,7 @@
 """The facade: it joins a Host, the loaders and `assemble`, and owns the caches."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
 from .audience import is_private
@@ -232,7 +232,7 @@ class Workspace:
         audience, skills = layout.audience(settled), layout.slot("skills")
         toolbox = Toolbox(
             audience,
-            lambda: self.snapshot(session),
+            partial(self.snapshot, session),
             lambda: self.memory(session, embedder),
             lambda listings, query: self._index.rank_skills(listings, query),
             self.read_skill,

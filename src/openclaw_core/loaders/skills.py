@@ -111,7 +111,8 @@ class _Scan:
                 path, target = f"{folder}/{name}", f"{real}/{name}"
                 if entries[name] == "link":
                     target = self.reader.follow(target)
-                    if problem := self._link_problem(tier, path, target, own):
+                    self.reader.watch(path)
+                    if problem := self._refusal(tier, path, target, own):
                         path = f"{path}/{SKILL_FILE}"
                         self.found.append(Found(invalid(path, problem), path, root, tier))
                         continue
@@ -138,7 +139,7 @@ class _Scan:
         if real in self.visited:
             return
         self.visited.add(real)
-        problem = self._link_problem(tier, path, real, own) if is_link else self._privacy(path, real)
+        problem = self._refusal(tier, path, real, own) if is_link else self._privacy(path, real)
         if is_link and not problem and not real.lower().endswith(".md"):
             problem = Diagnostic(
                 "link-refused", "error", "it leads to a file that is not Markdown", path, None, "remove it"
@@ -150,10 +151,6 @@ class _Scan:
         except OSError as error:
             manifest = invalid(path, unreadable(path, error))
         self.found.append(Found(manifest, path, root, tier))
-
-    def _link_problem(self, tier: Tier, path: str, real: str, own: tuple[str, ...]) -> Diagnostic | None:
-        self.reader.watch(path)
-        return self._refusal(tier, path, real, own)
 
     def _refusal(self, tier: Tier, path: str, real: str, own: tuple[str, ...]) -> Diagnostic | None:
         trusted = (real,) if tier in ("managed", "personal") else own

@@ -29,7 +29,7 @@ class Toolbox:
     """Everything is looked up again on each call, so a tool that is kept never goes stale."""
 
     audience: Audience
-    snapshot: Callable[[], Snapshot]
+    snapshot: Callable[..., Snapshot]
     memory: Callable[[], Memory]
     rank_skills: Callable[[tuple[Listing, ...], str], Sequence[Listing]]
     read_skill: Callable[[str, str | None], str]
@@ -108,7 +108,7 @@ class Toolbox:
         """Read lines of a file that the system prompt shortened or left out for lack of room."""
         files = {
             each.name: each.text
-            for each in self.snapshot().documents
+            for each in self.snapshot(skills=()).documents
             if each.role in ("file", "text") and each.text
         }
         if path not in files:
