@@ -6,7 +6,8 @@ read, so an edit that lands between the two is caught on the next turn.
 """
 
 import errno
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import webencodings
@@ -19,6 +20,7 @@ Known = dict[Hashable, tuple[object, Any]]
 Parser = Callable[[str, bytes], T]
 
 MAX_MARKDOWN_BYTES = 8 * 1024 * 1024
+_BATCH = 64
 
 # Faults that last until the path itself changes. After any other, the next turn tries again.
 _LASTING = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EFBIG, errno.EINVAL, errno.ELOOP}
@@ -98,12 +100,29 @@ class Reader:
                 raise
         return self._stamps[path]
 
+    def watch_all(self, paths: Sequence[str]) -> None:
+        if unseen := [path for path in paths if path not in self._stamps]:
+            self._stamps.update(zip(unseen, self.host.stamps(unseen), strict=True))
+
     def entries(self, folder: str) -> Mapping[str, EntryKind]:
         return self._reuse(folder, folder, lambda: self.host.entries(folder))
 
     def load(self, path: str, limit: int, parse: Parser[T]) -> T:
         """`parse(path, content)`, called again only if the file has changed."""
         return self._reuse(path, (path, limit, parse), lambda: parse(path, self.host.read(path, limit)))
+
+    def preload(self, paths: Sequence[str], limit: int, parse: Parser[T]) -> None:
+        """Get ahead of many `load` calls on small files. Taking each step for a batch at once is faster."""
+        self.watch_all(paths)
+        for start in range(0, len(paths), _BATCH):
+            contents = []
+            for path in paths[start : start + _BATCH]:
+                known, stamp = self._known.get((path, limit, parse)), self._stamps[path]
+                if stamp is not None and (known is None or known[0] != stamp):
+                    with suppress(OSError):  # `load` will meet it again, and report it.
+                        contents.append((path, stamp, self.host.read(path, limit)))
+            for path, stamp, data in contents:
+                self.loaded[path, limit, parse] = (stamp, parse(path, data))
 
     def note_failure(self, path: str, error: OSError) -> None:
         """Have the next turn try again, unless the fault will last until the path changes."""

@@ -51,7 +51,8 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
     for tier, root in setup.skill_roots:
         spelled = scan.territory.spellings("skills") if tier == "workspace" else []
         scan.search(tier, scan.territory.path(spelled[0]) if spelled else root)
-    needs = [found.manifest.requires for found in scan.found]
+    found = scan.read()
+    needs = [each.manifest.requires for each in found]
     conditions = Conditions(
         config,
         setup.agent.setting("skills"),
@@ -59,7 +60,7 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
         reader.programs({name for need in needs for name in need.bins + need.any_bins}),
         lambda name: reader.getenv(name) or config.variables.get(name),
     )
-    return make_offer(judge(scan.found, conditions), scan.problems)
+    return make_offer(judge(found, conditions), scan.problems)
 
 
 def parse_skill(path: str, data: bytes) -> Manifest:
@@ -76,7 +77,8 @@ def parse_skill(path: str, data: bytes) -> Manifest:
 class _Scan:
     def __init__(self, territory: Territory, max_bytes: int) -> None:
         self.territory, self.reader, self.max_bytes = territory, territory.reader, max_bytes
-        self.found: list[Found] = []
+        self.seen: list[str] = []  # Every skill file, also those that are refused or listed elsewhere.
+        self.files: list[tuple[str, str, Tier, Diagnostic | None]] = []
         self.problems: list[Diagnostic] = []
         self.visited: set[str] = set()  # Real paths, so that a linked skill is listed once.
 
@@ -113,8 +115,7 @@ class _Scan:
                     target = self.reader.follow(target)
                     self.reader.watch(path)
                     if problem := self._refusal(tier, path, target, own):
-                        path = f"{path}/{SKILL_FILE}"
-                        self.found.append(Found(invalid(path, problem), path, root, tier))
+                        self.files.append((f"{path}/{SKILL_FILE}", root, tier, problem))
                         continue
                 if not self.territory.private_names(target):
                     waiting.append((path, target, depth + 1))
@@ -133,24 +134,33 @@ class _Scan:
             return {}
 
     def _add(self, tier: Tier, root: str, path: str, real: str, is_link: bool, own: tuple[str, ...]) -> None:
-        self.reader.watch(path)
         if is_link:
             real = self.reader.follow(real)
+        self.seen.append(path)
         if real in self.visited:
             return
         self.visited.add(real)
         problem = self._refusal(tier, path, real, own) if is_link else self._privacy(path, real)
         if is_link and not problem and not real.lower().endswith(".md"):
-            problem = Diagnostic(
-                "link-refused", "error", "it leads to a file that is not Markdown", path, None, "remove it"
-            )
-        try:
-            manifest = (
-                invalid(path, problem) if problem else self.reader.load(path, self.max_bytes, parse_skill)
-            )
-        except OSError as error:
-            manifest = invalid(path, unreadable(path, error))
-        self.found.append(Found(manifest, path, root, tier))
+            message = "it leads to a file that is not Markdown"
+            problem = Diagnostic("link-refused", "error", message, path, None, "remove it")
+        self.files.append((path, root, tier, problem))
+
+    def read(self) -> list[Found]:
+        self.reader.watch_all(self.seen)
+        self.reader.preload(
+            [path for path, *_, problem in self.files if not problem], self.max_bytes, parse_skill
+        )
+        found = []
+        for path, root, tier, problem in self.files:
+            try:
+                manifest = (
+                    invalid(path, problem) if problem else self.reader.load(path, self.max_bytes, parse_skill)
+                )
+            except OSError as error:
+                manifest = invalid(path, unreadable(path, error))
+            found.append(Found(manifest, path, root, tier))
+        return found
 
     def _refusal(self, tier: Tier, path: str, real: str, own: tuple[str, ...]) -> Diagnostic | None:
         trusted = (real,) if tier in ("managed", "personal") else own

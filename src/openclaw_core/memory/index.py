@@ -102,6 +102,7 @@ class Index:
         territory = Territory(reader, setup)
         matches = memory_files(territory, audience)
         files, diagnostics = [], matches.diagnostics
+        reader.watch_all([territory.path(place) for place in matches.files])
         for place in matches.files:
             path = territory.path(place)
             try:
