@@ -252,9 +252,9 @@ def test_one_bad_file_hides_no_other(root, spoil, code):
 
 @posix_only
 def test_an_allowed_link_is_followed(root):
-    write(root, {"../shared/SOUL.md": "calm"})
-    (root / "SOUL.md").symlink_to("../shared/SOUL.md")
-    assert "calm" in local(root, layout=oc.Layout().allow_links("../shared")).prompt("group").text
+    write(root, {"../team/SOUL.md": "calm"})
+    (root / "SOUL.md").symlink_to("../team/SOUL.md")
+    assert "calm" in local(root, layout=oc.Layout().allow_links("../team")).prompt("group").text
 
 
 def test_bad_bytes_keep_the_text_and_are_logged_once(caplog):
