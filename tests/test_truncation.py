@@ -173,3 +173,10 @@ def test_a_huge_text_of_tiny_lines_is_cut_in_coarser_pieces():
     assert (kept.startswith("Never do this:\n[…L2-"), kept.endswith("- a\n- last\n"), len(kept) > 150) == (
         True,
     ) * 3
+
+
+def test_a_long_run_of_blank_lines_in_a_fence_is_cut_like_any_other():
+    source = "Never push to main.\n\n```\nfirst" + "\n" * 300_000 + "last\n```\n"
+    text = oc.truncate(source, 500).text
+    assert "Never push to main." in text
+    assert len(text) <= 500

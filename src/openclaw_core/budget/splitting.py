@@ -7,7 +7,7 @@ from itertools import pairwise
 from .outline import Block, grain
 
 _LONGEST_SENTENCE = 1_000  # Longer text without a full stop is data, of which any part stands alone.
-_LINE_END = re.compile(r"\n(?=\s*\S)")
+_LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)\]*_]*+[ \t]++(?=[^\W\d])|[。！？；][”’）」』]*+(?=\w)""")
 # Goes on to the end of the word, unless the word is too long for that to be worth it.
 _REST_OF_WORD = r"(?:(?<=\S)(?=\S{0,30}+(?:\s|\Z))\X)*+"
@@ -81,7 +81,8 @@ def _holds_fence(text: str, block: Block) -> bool:
 
 def _between(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     cuts, shortest = [start], grain(text)
-    for match in pattern.finditer(text, start, end):
+    # Trailing space stays with the last piece.
+    for match in pattern.finditer(text, start, start + len(text[start:end].rstrip())):
         if match.end() - cuts[-1] > shortest:
             cuts.append(match.end())
     return pairwise([*cuts, end])
