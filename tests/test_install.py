@@ -104,3 +104,14 @@ def test_a_failure_at_any_step_keeps_the_old_skill(root, tmp_path, failing_call)
             host=Failing(),
         )
     assert (os.listdir(root / "skills"), local(root).skills()[0].description) == (["a"], "Old.")
+
+
+@posix_only
+def test_force_replaces_nothing_in_a_linked_folder_beside_the_root(root, tmp_path):
+    write(root, {"skills-old/a/SKILL.md": skill("a", "Old."), "skills/b/SKILL.md": skill("b")})
+    (root / "skills/old").symlink_to(root / "skills-old")
+    oc.install_skill(
+        write(tmp_path / "source", {"SKILL.md": skill("a", "New.")}), root / "skills", force=True
+    )
+    assert "Old." in (root / "skills-old/a/SKILL.md").read_text()
+    assert "New." in (root / "skills/a/SKILL.md").read_text()

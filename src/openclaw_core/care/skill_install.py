@@ -72,17 +72,15 @@ def _validate(source: str, folder: str, members: dict[str, Member]) -> str:
 def _place(host: WritableHost, root: str, name: str) -> tuple[str, bool]:
     """The folder for a skill of this name, and whether a skill is there already."""
     wanted = re.sub(r"[^\w-]+", "-", name).strip("-")[:100] or "skill"
-    waiting = [(root, 0)]
+    real_root, waiting = host.resolve(root), [(root, 0)]
     for folder, depth in waiting:
         with suppress(OSError):
             entries = host.entries(folder)
             if depth and (file := skill_file(entries)):
-                if (
-                    parse_skill(f"{folder}/{file}", host.read(f"{folder}/{file}", MAX_SKILL_BYTES)).name
-                    == name
-                ):
+                path = f"{folder}/{file}"
+                if parse_skill(path, host.read(path, MAX_SKILL_BYTES)).name == name:
                     return folder, True
-            elif depth < MAX_DEPTH and (depth == 0 or host.resolve(folder).startswith(host.resolve(root))):
+            elif depth < MAX_DEPTH and paths.relative(host.resolve(folder), real_root) is not None:
                 below = (
                     entry for entry, kind in entries.items() if kind != "file" and not entry.startswith(".")
                 )
