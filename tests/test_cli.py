@@ -134,3 +134,10 @@ def test_the_doctor_moves_an_old_workspace_into_an_empty_place(run, tmp_path, mo
     assert "doctor --fix" in run("doctor")[2]
     assert run("doctor", "--fix")[0] == 0
     assert "Be old." in run("prompt")[1]
+
+
+def test_an_old_workspace_is_not_moved_into_a_second_install(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENCLAW_HOME", str(write(tmp_path, {"clawd/MEMORY.md": "hush"})))
+    monkeypatch.setenv("OPENCLAW_STATE_DIR", str(tmp_path / "second"))
+    assert run("doctor", "--fix")[0] == 1
+    assert (tmp_path / "clawd/MEMORY.md").read_text() == "hush"

@@ -6,7 +6,7 @@ from ..config.agents import Agent, find_agent, roster
 from ..config.expansion import REFERENCE
 from ..config.model import Config
 from ..errors import WorkspaceNotFound
-from .environment import OLD_WORKSPACE, absolute, home, profile_name
+from .environment import OLD_WORKSPACE, absolute, home, is_default_state, profile_name
 from .reader import Reader
 
 
@@ -32,15 +32,17 @@ def find_folder(reader: Reader, agent: Agent, profile: str | None) -> str:
     unplaced = why == "the default" and not any(
         entry.get("workspace") for entry in roster(agent.config).values()
     )
+    expected = next((folder for folder in candidates if not REFERENCE.search(folder)), None)
+    in_default_install = expected is not None and is_default_state(reader, paths.parent(expected))
     older = None
-    if unplaced and home(reader) and reader.exists(absolute(reader, OLD_WORKSPACE)):
+    if unplaced and in_default_install and reader.exists(absolute(reader, OLD_WORKSPACE)):
         older = absolute(reader, OLD_WORKSPACE)
         advice = f"An older one is in {older}, and `openclaw-core doctor --fix` moves it there"
     places = ", ".join(candidates) or "no folder of its own"
     raise WorkspaceNotFound(
         f"no workspace for agent {agent.id!r}: looked in {places} "
         f"({why}; config: {agent.config.path or 'none'}). {advice}",
-        next((folder for folder in candidates if not REFERENCE.search(folder)), None),
+        expected,
         older,
     )
 
