@@ -1,8 +1,10 @@
+import asyncio
 import json
 import os
 import subprocess
 import sys
 
+import mcp
 import pytest
 from support import SAMPLE, posix_only, skill, write
 
@@ -141,3 +143,17 @@ def test_an_old_workspace_is_not_moved_into_a_second_install(run, tmp_path, monk
     monkeypatch.setenv("OPENCLAW_STATE_DIR", str(tmp_path / "second"))
     assert run("doctor", "--fix")[0] == 1
     assert (tmp_path / "clawd/MEMORY.md").read_text() == "hush"
+
+
+def test_the_mcp_server_logs_why_a_tool_failed(root, tmp_path):
+    (root / "memory/folder.md").mkdir(parents=True)
+    command = ["-m", "openclaw_core", "mcp", str(root)]
+
+    async def ask(log):
+        server = mcp.StdioServerParameters(command=sys.executable, args=command)
+        async with mcp.Client(mcp.stdio_client(server, errlog=log)) as client:
+            return await client.call_tool("memory_get", {"path": "memory/folder.md"})
+
+    with open(tmp_path / "log", "w") as log:
+        assert asyncio.run(ask(log)).is_error
+    assert "memory_get failed: memory/folder.md" in (tmp_path / "log").read_text()

@@ -1,5 +1,6 @@
 """The command that keeps running. Its docstring is a line of `--help`."""
 
+import logging
 from argparse import Namespace
 
 from .opening import budget_from, open_workspace
@@ -14,4 +15,6 @@ def mcp(arguments: Namespace) -> None:
 
     workspace, budget = open_workspace(arguments), budget_from(arguments)
     warn(workspace.prompt(arguments.session, budget).diagnostics)
+    # What goes wrong from here on, such as a tool's fault, is told only to the log.
+    logging.getLogger("openclaw_core").disabled = False
     asyncio.run(serve_stdio(make_server(workspace, arguments.session, budget, write=arguments.write)))
