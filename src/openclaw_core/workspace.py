@@ -208,10 +208,8 @@ class Workspace:
     def skill_env(self, skill: Skill | str) -> dict[str, str]:
         """The variables that the config sets for a skill, secrets included, to give to its process."""
         host, setup = self._source.open()
-        config = setup.config
-        return configured_env(
-            self._skill(skill).manifest, config, lambda name: host.getenv(name) or config.variables.get(name)
-        )
+        getenv = partial(Reader(host).getenv, configured=setup.config.variables)
+        return configured_env(self._skill(skill).manifest, setup.config, getenv)
 
     @host_faults
     def memory(

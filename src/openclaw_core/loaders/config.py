@@ -43,7 +43,7 @@ def make_config(
 ) -> Config:
     variables = {**env_block(data), **(dotenv or {})}
     unset: dict[str, str] = {}
-    filled = substitute(data, lambda name: reader.getenv(name) or variables.get(name), unset)
+    filled = substitute(data, lambda name: reader.getenv(name, variables), unset)
     if filled:
         from ..config.schema import Root, validate  # pydantic is slow to import.
 

@@ -59,12 +59,12 @@ class Reader:
             and (not self._wanted or host.programs(self._wanted) == self._programs)
         )
 
-    def getenv(self, name: str) -> str | None:
-        """A variable's value, or None if it is unset or blank."""
+    def getenv(self, name: str, configured: Mapping[str, str] | None = None) -> str | None:
+        """A variable's value. If it is unset or blank, the `configured` one or None."""
         if name not in self._variables:
             self._variables[name] = self.host.getenv(name)
         value = self._variables[name]
-        return value if value and value.strip() else None
+        return value if value and value.strip() else (configured or {}).get(name)
 
     def programs(self, names: Collection[str]) -> Mapping[str, str]:
         if unknown := set(names) - self._wanted:

@@ -148,8 +148,9 @@ def _skill_roots(
         if is_default_state(reader, state):
             roots.append(("personal", absolute(reader, "~/.agents/skills")))
         roots.append(("managed", paths.join(state, "skills")))
-        variable = "OPENCLAW_BUNDLED_SKILLS_DIR"
-        if bundled := reader.getenv(variable) or config.variables.get(variable) or bundled_skills(reader):
+        if bundled := reader.getenv("OPENCLAW_BUNDLED_SKILLS_DIR", config.variables) or bundled_skills(
+            reader
+        ):
             roots.append(("bundled", absolute(reader, bundled)))
         extra = [*extra, paths.join(state, "plugin-skills")]
     return (*roots, *(("extra", path) for path in extra))

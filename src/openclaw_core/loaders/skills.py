@@ -58,7 +58,7 @@ def load_skills(reader: Reader, setup: Setup) -> Offer:
         setup.agent.setting("skills"),
         reader.host.platform,
         reader.programs({name for need in needs for name in need.bins + need.any_bins}),
-        lambda name: reader.getenv(name) or config.variables.get(name),
+        lambda name: reader.getenv(name, config.variables),
     )
     return make_offer(judge(found, conditions), scan.problems)
 

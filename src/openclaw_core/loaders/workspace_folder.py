@@ -1,5 +1,7 @@
 """Which folder is an agent's workspace, and which agent owns a folder."""
 
+from functools import partial
+
 from .. import paths
 from ..audience import is_private
 from ..config.agents import Agent, find_agent, roster
@@ -69,9 +71,7 @@ def _candidates(reader: Reader, agent: Agent, profile: str | None) -> tuple[str,
     """Why these folders are the ones to try, and the folders in order."""
     config = agent.config
     state = config.state_dir
-
-    def getenv(name: str) -> str | None:
-        return reader.getenv(name) or config.variables.get(name)
+    getenv = partial(reader.getenv, configured=config.variables)
 
     def folder(path: str) -> str:
         return absolute(reader, path.strip(), paths.parent(config.path) if config.path else None)
