@@ -11,7 +11,7 @@ from ..diagnostics import Diagnostic
 from ..prompt.layout import DEFAULT_LAYOUT, Layout, Slot
 from ..prompt.snapshot import Document, Role
 from ..session import Session
-from .notes import note_folder, recent_notes
+from .notes import note_folder, recent_notes, todays_note
 from .reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
 from .setup import Setup
 from .territory import KEY_FILE, Place, Territory
@@ -69,8 +69,7 @@ class _Loader:
 
     def load(self) -> Documents:
         documents = [document for slot in self.slots for document in self._fill(slot)]
-        folders = self.audience.note_folders
-        note = f"{note_folder(self.territory, folders[-1]).name}/{self.today}.md" if folders else None
+        note = todays_note(self.territory, self.audience, self.today)
         documents.sort(key=lambda document: document.slot.volatile)
         return Documents(tuple(documents), tuple(dict.fromkeys(self.diagnostics)), note)
 

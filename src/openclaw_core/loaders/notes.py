@@ -16,6 +16,12 @@ def note_folder(territory: Territory, folder: str) -> Place:
     return existing[0] if existing else territory.at(folder)
 
 
+def todays_note(territory: Territory, audience: Audience, today: date) -> str | None:
+    """The name of the note that this session writes to, if it has notes."""
+    folders = audience.note_folders
+    return f"{note_folder(territory, folders[-1]).name}/{today}.md" if folders else None
+
+
 def recent_notes(territory: Territory, audience: Audience, folder: Place, today: date) -> Matches:
     """Yesterday's notes, then today's; each day's plain note first, and its others by name."""
     matches = Matches()

@@ -7,7 +7,7 @@ from ..audience import LONG_TERM, Audience
 from ..budget.limits import check_size
 from ..errors import AccessDenied, HostError, UsageError, host_faults
 from ..host.protocol import Host
-from ..loaders.notes import note_folder
+from ..loaders.notes import todays_note
 from ..loaders.reader import MAX_MARKDOWN_BYTES, Reader, decode, unreadable
 from ..loaders.setup import Setup
 from ..loaders.source import Source
@@ -74,11 +74,8 @@ class Memory:
         host, setup = self._source.open()
         audience, territory = self._audience(setup), Territory(Reader(host), setup)
         now = self._source.now(host, setup)
-        if long_term:
-            name = LONG_TERM
-        elif audience.note_folders:
-            name = f"{note_folder(territory, audience.note_folders[-1]).name}/{now.date()}.md"
-        else:
+        name = LONG_TERM if long_term else todays_note(territory, audience, now.date())
+        if name is None:
             raise AccessDenied("this session has no daily notes")
         place = memory_file(territory, audience, name)
         return writing.append(self._source.writable(), territory, place, text, None if long_term else now)
