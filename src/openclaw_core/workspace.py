@@ -202,14 +202,15 @@ class Workspace:
     @host_faults
     def read_skill(self, skill: Skill | str, file: str | None = None) -> str:
         """A skill's body with `{baseDir}` filled in or, given `file`, that file from its folder."""
-        return read_skill(self._territory(), self._skill(skill), file)
+        host, setup = self._source.open()
+        return read_skill(Territory(Reader(host), setup), self._skill(host, setup, skill), file)
 
     @host_faults
     def skill_env(self, skill: Skill | str) -> dict[str, str]:
         """The variables that the config sets for a skill, secrets included, to give to its process."""
         host, setup = self._source.open()
         getenv = partial(Reader(host).getenv, configured=setup.config.variables)
-        return configured_env(self._skill(skill).manifest, setup.config, getenv)
+        return configured_env(self._skill(host, setup, skill).manifest, setup.config, getenv)
 
     @host_faults
     def memory(
@@ -263,13 +264,9 @@ class Workspace:
 
         return Index()
 
-    def _territory(self) -> Territory:
-        host, setup = self._source.open()
-        return Territory(Reader(host), setup)
-
-    def _skill(self, skill: Skill | str) -> Skill:
+    def _skill(self, host: Host, setup: setup_loader.Setup, skill: Skill | str) -> Skill:
         name = skill.name if isinstance(skill, Skill) else skill
-        for found in self._source.offer(*self._source.open()).skills:
+        for found in self._source.offer(host, setup).skills:
             wanted = found.path == skill.path if isinstance(skill, Skill) else found.name == name
             if wanted and found.status != "invalid":
                 return found

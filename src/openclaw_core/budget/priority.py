@@ -35,12 +35,12 @@ def by_importance(text: str, blocks: list[Block], emphasis: Emphasis) -> list[in
             key = (_Worth.FILLER, 0)
         elif block.role == "heading" and not block.follows:
             depth = 0
-            is_rule = emphasis.is_rule(own)
-            in_red_lines = index > 0 and emphasis.heads_rules(own)
+            is_rule, heads_rules = emphasis.is_rule(own), emphasis.heads_rules(own)
             # The title of the whole file says nothing about which part matters most.
+            in_red_lines = index > 0 and heads_rules
             if governed or in_red_lines or (is_rule and len(own) < 60):
                 governs.add(index)
-            if is_rule or emphasis.heads_rules(own):
+            if is_rule or heads_rules:
                 key = (_Worth.RULE, len(own))
             else:
                 key = (_Worth.OUTLINE, block.level) if block.level < 7 else (_Worth.SECTION_START, 1)

@@ -48,7 +48,8 @@ def skills(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
     found = workspace.skills()
     warn(found.diagnostics)
-    costs = dict(workspace.prompt("main", skills=found).skill_costs)
+    shows_costs = arguments.json or arguments.verbose
+    costs = dict(workspace.prompt("main", skills=found).skill_costs) if shows_costs else {}
     chars = [costs.get(skill.name, 0) if skill.offered else 0 for skill in found]
     if arguments.json:
         say_json([row | {"prompt_chars": cost} for row, cost in zip(found.report(), chars, strict=True)])

@@ -13,7 +13,8 @@ def read_skill(territory: Territory, skill: Skill, file: str | None) -> str:
     host, folder = territory.reader.host, paths.parent(skill.path)
     path = paths.join(folder, file.replace("\\", "/")) if file else skill.path
     real = host.resolve(path)
-    if file and real != host.resolve(skill.path):
+    is_body = not file or real == host.resolve(skill.path)
+    if file and not is_body:
         real_folder = host.resolve(folder)
         inside = paths.relative(real, real_folder)
         if (
@@ -32,6 +33,6 @@ def read_skill(territory: Territory, skill: Skill, file: str | None) -> str:
         raise UsageError(f"skill {skill.name!r} has no file {file or paths.basename(path)!r}") from None
     except OSError as error:
         raise OpenClawError(f"{path}: {unreadable(path, error).message}") from None
-    if real == host.resolve(skill.path):
+    if is_body:
         return read_header(text).body.strip().replace("{baseDir}", folder)
     return text
