@@ -1,4 +1,4 @@
-"""A token count for reports, when no tokenizer was asked for. It never enforces a budget."""
+"""A token count for reports and context windows that have no tokenizer. No Budget relies on it."""
 
 import re
 

@@ -27,7 +27,7 @@ _LINE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LABEL_LEVEL = 7  # A line that is all bold serves as the lowest kind of heading.
+LABEL_LEVEL = 7  # A line that is all bold serves as the lowest kind of heading.
 _WRAP_WIDTH = 60
 _MAX_WRAPPED = 8
 _MAX_STACKED = 4
@@ -132,7 +132,7 @@ class _Reader:
         elif kind == "heading":
             self._heading(len(match["heading"]))
         elif kind == "label" and not indent and not self._continues(line):
-            self._heading(_LABEL_LEVEL)
+            self._heading(LABEL_LEVEL)
         elif kind == "fence" or kind == "comment":
             role: Role = "code" if kind == "fence" else "filler"
             self.fence = (self._add(role, self._context(indent)), match["fence"] or "-->")
@@ -148,7 +148,7 @@ class _Reader:
             self._prose(line, indent)
 
     def _heading(self, level: int) -> None:
-        inherited = self._announced() if level == _LABEL_LEVEL else ()
+        inherited = self._announced() if level == LABEL_LEVEL else ()
         while self.headings and self.headings[-1][0] >= level:
             self.headings.pop()
         self.headings.append((level, self._add("heading", self._section() + inherited, level)))

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from .emphasis import Emphasis
-from .outline import Block
+from .outline import LABEL_LEVEL, Block
 
 
 class _Worth(IntEnum):
@@ -43,7 +43,9 @@ def by_importance(text: str, blocks: list[Block], emphasis: Emphasis) -> list[in
             if is_rule or heads_rules:
                 key = (_Worth.RULE, len(own))
             else:
-                key = (_Worth.OUTLINE, block.level) if block.level < 7 else (_Worth.SECTION_START, 1)
+                key = (
+                    (_Worth.OUTLINE, block.level) if block.level < LABEL_LEVEL else (_Worth.SECTION_START, 1)
+                )
         elif block.role == "code" or block.follows:
             key = (_Worth.SECTION_START, depth) if block.role == "code" else keys[-1]
         elif emphasis.is_rule(own):

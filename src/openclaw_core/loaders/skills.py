@@ -23,23 +23,22 @@ MAX_DEPTH = 6
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Offer:
-    """Some skills, with what a snapshot takes from them. `problems` are those of the roots themselves."""
+    """Some skills, with what a snapshot takes from them. `diagnostics` include those of the roots."""
 
     skills: tuple[Skill, ...]
-    problems: tuple[Diagnostic, ...]
     listings: tuple[Listing, ...]
     diagnostics: tuple[Diagnostic, ...]
 
 
 def make_offer(skills: Iterable[Skill], problems: Iterable[Diagnostic] = ()) -> Offer:
-    skills, problems = tuple(skills), tuple(problems)
+    skills = tuple(skills)
     offered = {skill.name: skill for skill in reversed(skills) if skill.offered}
     listings = [
         Listing(TIERS.index(each.tier), name, each.description, each.path, each.root)
         for name, each in offered.items()
     ]
     notes = (note for skill in skills for note in skill.manifest.diagnostics)
-    return Offer(skills, problems, tuple(sorted(listings)), (*problems, *notes))
+    return Offer(skills, tuple(sorted(listings)), (*problems, *notes))
 
 
 def load_skills(reader: Reader, setup: Setup) -> Offer:

@@ -68,11 +68,7 @@ class Territory:
     def spellings(self, name: str) -> list[Place]:
         """Every entry that bears this name in any letter case, the exact one first."""
         if paths.is_absolute(name) or ".." in name.split("/"):
-            return (
-                [place]
-                if self.reader.exists(paths.anchor(name, self.root)) and (place := self.at(name))
-                else []
-            )
+            return [self.at(name)] if self.reader.exists(paths.anchor(name, self.root)) else []
         places = [self.top]
         for part in name.split("/"):
             if part not in ("", "."):
