@@ -1,8 +1,8 @@
-"""The facade: it joins a Host, the loaders and `assemble`, and owns the caches."""
+"""The facade: the public calls on a workspace, their arguments and their manual."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from .budget.limits import Budget
@@ -10,45 +10,32 @@ from .budget.tokenizers import counter_for
 from .budget.window import for_prompt, for_turns
 from .config import settings as configuration
 from .config.install import absolute_argument
-from .config.main_key import why_main_key_is_shared
 from .config.model import Config
-from .config.session_keys import is_main_key, read_session
-from .config.settings import Choice, ConfigArgument, Settings, config_source, load_settings
-from .config.visit import Visit, screen_for
-from .config.zones import zone_name
-from .diagnostics import Diagnostic, OnceLog
+from .config.settings import Choice, ConfigArgument, config_source
+from .config.visit import Visit
 from .errors import StrPath, UsageError, as_list, as_path, expect, expect_function, host_faults
-from .files.cache import Cache
-from .files.reader import FreshCache, Reader
-from .files.tree import Access
+from .files.reader import Reader
 from .host.base import Host
 from .host.choice import is_writable, readable, writable
+from .live import LiveWorkspace
 from .memory.memory import Memory
-from .memory.store import MemoryStore
 from .prompt.assembly import assemble_prompt
-from .prompt.composing import SnapshotInputs, make_snapshot
-from .prompt.frame import tool_names, tool_schemas
+from .prompt.frame import tool_schemas
 from .prompt.layout import DEFAULT_LAYOUT, Layout
-from .prompt.loading import LoadedFiles, load_files
 from .prompt.memo import Memo
 from .prompt.persona import Identity
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Embedder, Query, Ranking
+from .search.results import Embedder, Ranking
 from .session import Session
 from .skills.gates import configured_env
 from .skills.listing import SkillList
-from .skills.loading import load_skills
-from .skills.reading import read_skill
 from .skills.skill import Skill
-from .skills.skill_set import GivenSkills, SkillSet, skill_set
 
 if TYPE_CHECKING:
     from .chat import Chat
     from .doctor.findings import Findings
     from .memory.index import IndexedNotes
-    from .prompt.turns.needs import Finder
-    from .skills.choosing import SkillChooser
     from .tools.tool import Tool
 
 _NO_BUDGET = Budget()
@@ -151,35 +138,28 @@ class Workspace:
         expect("layout", layout, Layout | None)
         expect("agent", agent, str | None)
         expect("profile", profile, str | None)
-        self._host, self._layout = host, layout or DEFAULT_LAYOUT
+        layout = layout or DEFAULT_LAYOUT
         folder = None if path is None else absolute_argument(host, "path", path)
-        self._choice = Choice(folder, config_source(host, config), agent, profile, self._layout.link_targets)
-        self._settings: FreshCache[Settings] = FreshCache(1)
-        self._sharing: FreshCache[tuple[Diagnostic, ...]] = FreshCache(1)
-        self._files: FreshCache[LoadedFiles] = FreshCache(256)
-        self._scans: FreshCache[SkillSet] = FreshCache(1)
-        self._skill_sets: Cache[SkillSet] = Cache(16)
-        self._snapshots: Cache[Snapshot] = Cache(64)
-        self._prompts: Cache[Prompt] = Cache(256)
-        self._memory, self._memo, self._log = MemoryStore(), Memo(), OnceLog()
-        self._visit("main").tree()  # So a missing folder or a broken config is reported now.
+        choice = Choice(folder, config_source(host, config), agent, profile, layout.link_targets)
+        self._live = LiveWorkspace(host, layout, choice)
+        self._live.visit("main").tree()  # So a missing folder or a broken config is reported now.
 
     @property
     def path(self) -> str:
         """The folder, absolute and with forward slashes."""
-        return self._open()[1].root
+        return self._live.open()[1].root
 
     @property
     def config(self) -> Config:
         """The config as it is now."""
-        config = self._open()[1].config
-        self._log.report(config.diagnostics)
+        config = self._live.open()[1].config
+        self._live.log.report(config.diagnostics)
         return config
 
     @property
     def agent(self) -> str:
         """The id of the agent whose workspace this is."""
-        return self._open()[1].agent.id
+        return self._live.open()[1].agent.id
 
     @property
     def identity(self) -> Identity:
@@ -192,7 +172,7 @@ class Workspace:
         Raises:
             UsageError: It is neither, or is another agent's. So does every method that takes a session.
         """
-        return self._visit(session).session
+        return self._live.visit(session).session
 
     def prompt(
         self,
@@ -219,8 +199,8 @@ class Workspace:
             TokenizerError: The tokenizer is unknown, or its vocabulary is not at hand.
         """
         tools = _listed(tools)
-        inputs = self._inputs(self._visit(session), skills, tools, recall, sandbox)
-        return self._prompt(inputs, _budget(budget, tools))
+        inputs = self._live.inputs(self._live.visit(session), skills, tools, recall, sandbox)
+        return self._live.prompt(inputs, _budget(budget, tools))
 
     async def aprompt(
         self,
@@ -266,17 +246,23 @@ class Workspace:
         budget = for_turns(_budget(budget, tools))
 
         def current(visit: Visit) -> Snapshot:
-            return self._snapshot(self._inputs(visit, None, tools, None, sandbox))
+            return self._live.snapshot(self._live.inputs(visit, None, tools, None, sandbox))
 
         @host_faults
         def look() -> "tuple[Snapshot, IndexedNotes | None, date]":
-            visit = self._visit(session)
-            notes = self._memory.notes(visit.host, visit.access) if visit.access.audience.has_memory else None
-            self._log.report(notes.diagnostics if notes else ())
+            visit = self._live.visit(session)
+            notes = (
+                self._live.memory.notes(visit.host, visit.access)
+                if visit.access.audience.has_memory
+                else None
+            )
+            self._live.log.report(notes.diagnostics if notes else ())
             return current(visit), notes, visit.now.date()
 
-        opening = partial(self._assemble, budget=budget)
-        sources = Sources(lambda: current(self._visit(session)), look, opening, lambda: self._finder)
+        opening = partial(self._live.assemble, budget=budget)
+        sources = Sources(
+            lambda: current(self._live.visit(session)), look, opening, lambda: self._live.finder
+        )
         return Chat(sources, budget, embedder, state)
 
     def snapshot(
@@ -289,12 +275,14 @@ class Workspace:
         sandbox: object = None,
     ) -> Snapshot:
         """All that the session may see now, for `assemble`. The arguments are those of `prompt`."""
-        return self._snapshot(self._inputs(self._visit(session), skills, _listed(tools), recall, sandbox))
+        return self._live.snapshot(
+            self._live.inputs(self._live.visit(session), skills, _listed(tools), recall, sandbox)
+        )
 
     def skills(self) -> SkillList:
         """Every skill found, whatever became of it, by name and then by precedence."""
-        found = self._scan(*self._open())
-        self._log.report(found.diagnostics)
+        found = self._live.scan(*self._live.open())
+        self._live.log.report(found.diagnostics)
         return SkillList(found.skills, found.diagnostics)
 
     def read_skill(self, skill: Skill | str, file: StrPath | None = None) -> str:
@@ -304,7 +292,7 @@ class Workspace:
             UsageError: There is no such skill or file.
             AccessDenied: `file` lies outside the skill's folder, is hidden, or is made to hold secrets.
         """
-        return self._read_skill("main", skill, None if file is None else as_path("file", file))
+        return self._live.read_skill("main", skill, None if file is None else as_path("file", file))
 
     @host_faults
     def skill_env(self, skill: Skill | str) -> dict[str, str]:
@@ -313,9 +301,9 @@ class Workspace:
         Raises:
             UsageError: There is no such skill.
         """
-        host, settings = self._open()
+        host, settings = self._live.open()
         getenv = partial(Reader(host).getenv, configured=settings.config.variables)
-        return configured_env(self._scan(host, settings).find(skill).manifest, settings.config, getenv)
+        return configured_env(self._live.scan(host, settings).find(skill).manifest, settings.config, getenv)
 
     def memory(
         self, session: Session | str, embedder: Embedder | None = None, ranking: Ranking | None = None
@@ -332,7 +320,13 @@ class Workspace:
         """
         expect("ranking", ranking, Ranking | None)
         expect_function("embedder", embedder)
-        return Memory(partial(self._visit, session), self._memory, self._log, embedder, ranking or Ranking())
+        return Memory(
+            partial(self._live.visit, session),
+            self._live.memory,
+            self._live.log,
+            embedder,
+            ranking or Ranking(),
+        )
 
     def tools(
         self,
@@ -353,17 +347,17 @@ class Workspace:
         from .tools.toolbox import Toolbox
 
         expect("write", write, bool)
-        visit, skills = self._visit(session), self._layout.slot("skills")
+        visit, skills = self._live.visit(session), self._live.layout.slot("skills")
         toolbox = Toolbox(
             partial(self.snapshot, session),
             partial(self.memory, session, embedder),
-            lambda listings, task: self._chooser.best(listings, task),
-            partial(self._read_skill, session),
+            lambda listings, task: self._live.chooser.best(listings, task),
+            partial(self._live.read_skill, session),
             _budget(budget, ()),
         )
         has_skills = skills is not None and visit.session.kind in skills.sessions
         return toolbox.tools(
-            visit.access.audience, write=write and is_writable(self._host), skills=has_skills
+            visit.access.audience, write=write and is_writable(self._live.host), skills=has_skills
         )
 
     @host_faults
@@ -371,7 +365,7 @@ class Workspace:
         """All that is wrong or unwise here, each with its place and its fix. It is for the owner's eyes."""
         from .doctor.examination import examine
 
-        return examine(*self._open(), [self.prompt(kind) for kind in ("main", "heartbeat", "boot")])
+        return examine(*self._live.open(), [self.prompt(kind) for kind in ("main", "heartbeat", "boot")])
 
     @host_faults
     def repair(self, dry_run: bool = False) -> list[str]:
@@ -383,112 +377,10 @@ class Workspace:
         from .doctor.repair import repair
 
         expect("dry_run", dry_run, bool)
-        return repair(writable(self._host), self._open()[1], dry_run)
+        return repair(writable(self._live.host), self._live.open()[1], dry_run)
 
     def __repr__(self) -> str:
-        return f"<Workspace {self._choice.folder or '(discovered)'}>"
-
-    @cached_property
-    def _chooser(self) -> "SkillChooser":
-        from .skills.choosing import SkillChooser
-
-        return SkillChooser()
-
-    @cached_property
-    def _finder(self) -> "Finder":
-        from .prompt.turns.needs import Finder
-
-        return Finder(self._chooser)
-
-    @host_faults
-    def _open(self) -> tuple[Host, Settings]:
-        """The host to use for one call, and the workspace as it stands."""
-        host = self._host.view()
-        return host, self._settings.get(host, None, lambda reader: load_settings(reader, self._choice))
-
-    @host_faults
-    def _visit(self, given: Session | str) -> Visit:
-        host, settings = self._open()
-        session = read_session(given, settings.agent, lambda: bool(self._why_shared(host, settings)))
-        screen = screen_for(session, settings.config, host)
-        access = Access(settings.root, settings.link_targets, self._layout.audience(session), screen)
-        return Visit(host, settings, session, access, settings.agent.local_time(host.now()))
-
-    def _why_shared(self, host: Host, settings: Settings) -> tuple[Diagnostic, ...]:
-        return self._sharing.get(
-            host, settings, lambda reader: why_main_key_is_shared(reader, settings.config)
-        )
-
-    @host_faults
-    def _scan(self, host: Host, settings: Settings) -> SkillSet:
-        return self._scans.get(host, settings, lambda reader: load_skills(reader, settings))
-
-    @host_faults
-    def _read_skill(self, session: Session | str, skill: Skill | str, file: str | None) -> str:
-        visit = self._visit(session)
-        return read_skill(visit.tree(), self._scan(visit.host, visit.settings).find(skill), file)
-
-    def _skills(self, visit: Visit, given: Iterable[Skill] | None) -> SkillSet:
-        if given is None:
-            found = self._scan(visit.host, visit.settings)
-        else:
-            skills = GivenSkills(as_list("skills", given))
-            found = self._skill_sets.remember(skills, 0, lambda: skill_set(skills))
-        if visit.session.is_owners:
-            return found
-        return self._skill_sets.remember(
-            (found, visit.access.screen), 0, lambda: found.screened(visit.access.screen)
-        )
-
-    @host_faults
-    def _inputs(
-        self,
-        visit: Visit,
-        skills: Iterable[Skill] | None,
-        tools: Iterable[object],
-        recall: str | None,
-        sandbox: object,
-    ) -> SnapshotInputs:
-        expect("recall", recall, str | None)
-        host, settings, session, access, now = visit
-        # Of a session's key, only its chat's folder decides anything here. So all cron runs share one entry.
-        key = (settings, session.kind, access, now.date())
-        wants_recall = recall is not None and access.audience.has_memory
-        is_demoted = session.kind == "direct" and is_main_key(settings.config, session.key or "")
-        return SnapshotInputs(
-            settings=settings,
-            session=session,
-            screen=access.screen,
-            today=now.date(),
-            zone=zone_name(now),
-            files=self._files.get(host, key, lambda reader: load_files(reader, visit, self._layout)),
-            skills=self._skills(visit, skills),
-            tools=tool_names(tools),
-            sandbox=str(sandbox) if sandbox else None,
-            recall=self._memory.recall(host, access, Query(recall or "", now.date()))
-            if wants_recall
-            else None,
-            warnings=self._why_shared(host, settings) if is_demoted else (),
-        )
-
-    def _snapshot(self, inputs: SnapshotInputs) -> Snapshot:
-        if (snapshot := self._snapshots.get(inputs)) is None:
-            snapshot = make_snapshot(inputs, self._layout)
-            self._snapshots.put(inputs, snapshot, sum(len(each.text) for each in snapshot.contents))
-            self._log.report(snapshot.diagnostics)
-        return snapshot
-
-    def _prompt(self, inputs: SnapshotInputs, budget: Budget) -> Prompt:
-        if (prompt := self._prompts.get((inputs, budget))) is None:
-            prompt = self._assemble(make_snapshot(inputs, self._layout), budget)
-            size = len(prompt.text) + sum(each.source_chars for each in prompt.sections)
-            self._prompts.put((inputs, budget), prompt, size)
-        return prompt
-
-    def _assemble(self, snapshot: Snapshot, budget: Budget) -> Prompt:
-        prompt = assemble_prompt(snapshot, budget, counter_for(budget), self._memo)
-        self._log.report(prompt.diagnostics)
-        return prompt
+        return f"<Workspace {self._live.choice.folder or '(discovered)'}>"
 
 
 def _budget(budget: Budget | None, tools: Iterable[object]) -> Budget:
