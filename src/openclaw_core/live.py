@@ -13,7 +13,7 @@ from .config.visit import Visit, screen_for
 from .config.zones import zone_name
 from .diagnostics import Diagnostic, OnceLog
 from .errors import as_list, expect, host_faults
-from .files.cache import Cache
+from .files.cache import MEBIBYTE, Cache
 from .files.reader import FreshCache
 from .files.tree import Access
 from .host.base import Host
@@ -26,8 +26,9 @@ from .prompt.loading import LoadedFiles, load_files
 from .prompt.memo import Memo
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Query
+from .search.results import Embedder, Query
 from .session import Session
+from .skills.catalog import Listing
 from .skills.loading import load_skills
 from .skills.reading import read_skill
 from .skills.skill import Skill
@@ -35,6 +36,7 @@ from .skills.skill_set import GivenSkills, SkillSet, skill_set
 
 if TYPE_CHECKING:
     from .prompt.turns.needs import Finder
+    from .search.corpus import Corpus
     from .skills.choosing import SkillChooser
 
 
@@ -47,6 +49,7 @@ class LiveWorkspace:
         self._sharing: FreshCache[tuple[Diagnostic, ...]] = FreshCache(1)
         self._files: FreshCache[LoadedFiles] = FreshCache(256)
         self._scans: FreshCache[SkillSet] = FreshCache(1)
+        self._skill_texts: FreshCache[Corpus] = FreshCache(4, 64 * MEBIBYTE)
         self._skill_sets: Cache[SkillSet] = Cache(16)
         self._snapshots: Cache[Snapshot] = Cache(64)
         self._prompts: Cache[Prompt] = Cache(256)
@@ -91,6 +94,19 @@ class LiveWorkspace:
     def read_skill(self, session: Session | str, skill: Skill | str, file: str | None) -> str:
         visit = self.visit(session)
         return read_skill(visit.tree(), self.scan(visit.host, visit.settings).find(skill), file)
+
+    @host_faults
+    def find_skills(self, session: Session | str, task: str, embedder: Embedder | None) -> list[Listing]:
+        from .skills.texts import load_texts
+
+        visit = self.visit(session)
+        skills, screen = self.snapshot(self.inputs(visit, None, (), None, None)).skills, visit.access.screen
+        texts = self._skill_texts.get(
+            visit.host,
+            (skills, screen),
+            lambda reader: load_texts(reader, screen, skills, self.chooser.engine.analyzer),
+        )
+        return self.chooser.best(skills, texts, Query(task, visit.now.date(), embedder=embedder))
 
     def _skills(self, visit: Visit, given: Iterable[Skill] | None) -> SkillSet:
         if given is None:

@@ -351,7 +351,7 @@ class Workspace:
         toolbox = Toolbox(
             partial(self.snapshot, session),
             partial(self.memory, session, embedder),
-            lambda listings, task: self._live.chooser.best(listings, task),
+            lambda task: self._live.find_skills(session, task, embedder),
             partial(self._live.read_skill, session),
             _budget(budget, ()),
         )

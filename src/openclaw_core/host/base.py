@@ -109,6 +109,16 @@ class WritableHost(Host):
         exists = self.stamps([path])[0] is not None
         self.replace(path, self.read(path, sys.maxsize) + data if exists else data)
 
+    def swap(self, path: str, old: bytes, new: bytes) -> bool:
+        """`replace`, but only if the file still holds `old`, and keeping its permissions. True if it did.
+
+        Hold a `lock` too: this guards against those who take none, such as an editor.
+        """
+        is_unchanged = self.read(path, sys.maxsize) == old
+        if is_unchanged:
+            self.replace(path, new, PRIVATE)
+        return is_unchanged
+
     def tail(self, path: str, size: int) -> bytes:
         """The last `size` bytes of a file."""
         data = self.read(path, sys.maxsize)

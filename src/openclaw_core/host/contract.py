@@ -69,6 +69,15 @@ class WritableHostContract(HostContract):
         host.remove(f"{top}/su[b]")
         assert set(host.entries(top)) == {"a.md", "sub"}
 
+    def test_swaps_only_what_is_unchanged(self, place: tuple[WritableHost, str]) -> None:
+        host, top = place
+        assert [host.swap(f"{top}/a.md", old, b"two") for old in (b"ne", b"one", b"one")] == [
+            False,
+            True,
+            False,
+        ]
+        assert host.read(f"{top}/a.md", 9) == b"two"
+
     def test_appends_under_a_lock_or_offers_none(self, place: tuple[WritableHost, str]) -> None:
         host, top = place
         try:

@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from .faults import not_regular, os_error
@@ -90,18 +90,44 @@ def locked(path: str, mode: int) -> Iterator[None]:
 
 
 def replace(path: str, data: bytes, mode: int) -> None:
+    with _draft(path, data, mode) as draft:
+        _rename(draft, path)
+
+
+def swap(path: str, data: bytes, is_unchanged: Callable[[], bool]) -> bool:
+    """The check comes after the slow part, so that only the rename follows it."""
+    info = os.stat(path)
+    if not os.access(path, os.W_OK):
+        raise os_error(errno.EACCES, path)  # A rename would get past a file that was made read-only.
+    with _draft(path, data, 0o600) as draft:
+        os.chmod(draft, stat.S_IMODE(info.st_mode))
+        if sys.platform != "win32":
+            with suppress(PermissionError):
+                os.chown(draft, info.st_uid, info.st_gid)
+        if not is_unchanged():
+            return False
+        _rename(draft, path)
+    return True
+
+
+@contextmanager
+def _draft(path: str, data: bytes, mode: int) -> Iterator[str]:
     draft = f"{os.path.dirname(path)}/.{os.urandom(8).hex()}.tmp"
     try:
         create(draft, data, mode)
-        # Windows refuses for as long as a reader has the file open.
-        for _ in range(50 if os.name == "nt" else 0):
-            with suppress(PermissionError):
-                return os.replace(draft, path)
-            time.sleep(0.02)
-        os.replace(draft, path)
+        yield draft
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
+
+
+def _rename(draft: str, path: str) -> None:
+    # Windows refuses for as long as a reader has the file open.
+    for _ in range(50 if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(0.02)
+    os.replace(draft, path)
     return _sync(os.path.dirname(path))
 
 

@@ -72,6 +72,9 @@ class LocalHost(WritableHost):
     def replace(self, path: str, data: bytes, mode: int = 0o666) -> None:
         disk.replace(path, data, mode)
 
+    def swap(self, path: str, old: bytes, new: bytes) -> bool:
+        return disk.swap(path, new, lambda: self.tail(path, len(old) + 1) == old)
+
     def move(self, source: str, target: str) -> None:
         disk.move(source, target)
 

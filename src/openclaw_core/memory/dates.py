@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 
+from ..files.audience import CHATS
+
 _YEAR = r"((?:19|20)\d\d)"
 _YEAR_FIRST = re.compile(rf"(?<!\d){_YEAR}(?:[-_. 年](\d\d?)[-_. 月](\d\d?)|(\d\d)(\d\d))(?!\d)")
 _YEAR_LAST = re.compile(rf"(?<!\d)(\d\d?)[-_. ](\d\d?)[-_. ]{_YEAR}(?!\d)")
@@ -41,3 +43,13 @@ def note_date(name: str) -> date | None:
     """The date in a name, if it can be read in exactly one way."""
     dates = readings(name)
     return dates.pop() if dates and len(dates) == 1 else None
+
+
+def within_folder(name: str) -> list[str]:
+    """The parts of a note's path below the owner's folder, or below a chat's."""
+    return name.split("/")[2 if name.casefold().startswith(CHATS) else 1 :]
+
+
+def date_of(name: str) -> date | None:
+    """The date of the note at a path, which may be spread over folders, as in `memory/2026/03/23.md`."""
+    return note_date("-".join(within_folder(name)))

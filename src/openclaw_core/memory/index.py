@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from ..diagnostics import Diagnostic
-from ..files.audience import CHATS
 from ..files.cache import Cache
 from ..files.decoding import MAX_MARKDOWN_BYTES, unreadable
 from ..files.reader import FreshCache
@@ -17,11 +16,9 @@ from ..host.base import Host
 from ..search.corpus import Corpus, Document
 from ..search.engine import Engine
 from ..search.passages import Analyzed, analyze
-from .dates import note_date
+from .dates import date_of, within_folder
 from .notes import by_note, join_entries
 from .scope import memory_files
-
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 
 class IndexedNotes(NamedTuple):
@@ -67,12 +64,9 @@ class NoteIndex:
         return IndexedNotes(Corpus(documents, key=access), tuple(diagnostics), texts, self.engine)
 
     def _describe(self, name: str) -> tuple[date | None, bytes]:
-        """A note's date, and the terms that find it as a whole: its name, and its date as people write it."""
-        below_folder = name.split("/")[2 if name.casefold().startswith(CHATS) else 1 :]
-        day, words = note_date("-".join(below_folder)), " ".join(below_folder)[:-3]
-        if day:
-            words = f"{re.sub('[0-9]+', ' ', words)} {day} {day.day} {_MONTHS[day.month - 1]}"
-        return day, self.engine.analyzer.pack(words)
+        """A note's date, and the terms of its name, which find it as a whole."""
+        day, words = date_of(name), " ".join(within_folder(name))[:-3]
+        return day, self.engine.analyzer.pack(re.sub("[0-9]+", " ", words) if day else words)
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,7 +37,8 @@ class MemoryStore:
 
     def search(self, host: Host, access: Access, query: Query, max_chars: int) -> Hits:
         notes = self.notes(host, access)
-        return Hits(notes.engine.hits(notes.corpus, query, max_chars), notes.diagnostics)
+        hits = notes.engine.hits(notes.corpus, query, max_chars)
+        return Hits(hits, notes.diagnostics, hits.days)
 
     def recall(self, host: Host, access: Access, query: Query) -> Recall:
         """A message of any length will do."""

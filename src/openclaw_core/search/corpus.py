@@ -4,7 +4,7 @@ There is no inverted index. The terms lie in one array, and a query scans it in 
 operations. So an edit costs one document's analysis and a copy, and nothing can fall out of date.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,18 +18,27 @@ from .results import Passage
 Scores = NDArray[np.float64]
 Terms = NDArray[np.int64]
 Indexes = NDArray[np.integer]
+Aliases = Mapping[int, int]  # Terms that count as one of the query's.
+
+_NO_ALIASES: Aliases = {}
 
 _SATURATION = 0.9  # BM25's k1 and b, at values usual for short passages.
 _LENGTH_EFFECT = 0.4
+_WHOLE_SATURATION = 1.5  # And at those usual for whole documents.
+_WHOLE_LENGTH_EFFECT = 0.75
 _NEIGHBOURS = (0.5, 0.25)  # The share of a term's score that reaches one, and two, passages away.
 _DOCUMENT_SHARE = 0.3
 _USUAL_SIZE = 200
 
 
 class Match(NamedTuple):
-    """`evidence` is the most of the query that one passage holds, of `possible`. A word found once is 1."""
+    """`evidence` is the most of the query that one passage holds, of `possible`. A word found once is 1.
+
+    `own` is what each passage scores by its own words.
+    """
 
     scores: Scores
+    own: Scores
     evidence: float
     possible: float
 
@@ -62,6 +71,8 @@ class Corpus:
         self.spans = np.concatenate([np.empty((0, 8), np.int32), *(body.spans for body in bodies)])
         self.lengths = self.spans[:, 1] - self.spans[:, 0]
         self.shapes = np.concatenate([np.empty(0, np.int64), *(body.shapes for body in bodies)])
+        self.headings = np.concatenate([np.empty(0, np.bool_), *(body.headings for body in bodies)])
+        self.languages = frozenset[str]().union(*(body.languages for body in bodies))
         self.days = np.array([(document.day or date.max).toordinal() for document in self.documents])
         self.counts = np.concatenate([np.empty(0, np.int32), *(body.counts for body in bodies)])
         self.term_ends = np.cumsum(self.counts)
@@ -88,10 +99,10 @@ class Corpus:
         is_last = index + 1 == self.size or self.document_of[index + 1] != self.document_of[index]
         return not is_last and self.spans.item(index + 1, 6) == self.spans.item(index, 0)
 
-    def match(self, query: dict[int, float]) -> Match:
+    def match(self, query: dict[int, float], aliases: Aliases = _NO_ALIASES) -> Match:
         """BM25 of each passage, with shares of its neighbours' and its document's. 0 far from any match."""
         terms, weights = np.array(list(query), np.int64), np.array(list(query.values()))
-        which, passages, times = _occurrences(terms, self.terms, self._low_bits, self._owners, self.size)
+        which, passages, times = self._find(query, aliases)
         found_in = np.bincount(which, minlength=len(terms))
         scores = (weights * _rarity(found_in, self.size))[which] * _saturate(times, self._damping[passages])
         total = self._spread(which, passages, scores)
@@ -99,8 +110,9 @@ class Corpus:
         usual = max(self.size, _USUAL_SIZE)
         worth = weights * _rarity(np.maximum(found_in, 1), usual) / _rarity(np.ones(1), usual)
         evidence = np.bincount(passages, worth[which], self.size)
+        own = np.asarray(np.bincount(passages, scores, self.size), np.float64)
 
-        which, documents, times = _count_pairs(which, self.document_of[passages], len(self.documents), times)
+        which, documents, times = _count_pairs(which, self.document_of[passages], times)
         rarity = weights * _rarity(np.bincount(which, minlength=len(terms)), len(self.documents))
         by_document = np.bincount(
             documents,
@@ -110,13 +122,24 @@ class Corpus:
 
         labels = self._labels
         which, documents, _ = _occurrences(
-            terms, labels, labels.astype(np.uint16), self._label_owners, len(self.documents)
+            terms, np.arange(len(terms)), labels, labels.astype(np.uint16), self._label_owners
         )
         rarity = weights * _rarity(np.bincount(which, self._sizes[documents], len(terms)), self.size)
         total += np.bincount(documents, rarity[which], len(self.documents))[self.document_of]
         total += _DOCUMENT_SHARE * by_document[self.document_of] * (total > 0)
         evidence = evidence + np.bincount(documents, worth[which] / 2, len(self.documents))[self.document_of]
-        return Match(total, float(evidence.max()), float(worth.sum()))
+        return Match(total, own, float(evidence.max()), float(worth.sum()))
+
+    def match_whole(self, query: dict[int, float], aliases: Aliases) -> Scores:
+        """BM25 of each document as one text, as a share of the most that any could score."""
+        size, weights = len(self.documents), np.array(list(query.values()))
+        which, passages, times = self._find(query, aliases)
+        which, documents, times = _count_pairs(which, self.document_of[passages], times)
+        rarity = weights * _rarity(np.bincount(which, minlength=len(query)), size)
+        lengths = np.bincount(self.document_of, self.counts)[documents] * size / max(1, len(self.terms))
+        damping = _WHOLE_SATURATION * (1 - _WHOLE_LENGTH_EFFECT + _WHOLE_LENGTH_EFFECT * lengths)
+        scores = np.bincount(documents, rarity[which] * times / (times + damping), size)
+        return np.asarray(scores / rarity.sum(), np.float64)
 
     def with_neighbours(self, scores: Scores) -> Scores:
         """`scores`, each raised by a share of the better of the two beside it."""
@@ -125,6 +148,12 @@ class Corpus:
         beside[1:] = scores[:-1] * same_document
         beside[:-1] = np.maximum(beside[:-1], scores[1:] * same_document)
         return scores + _NEIGHBOURS[1] * beside
+
+    def _find(self, query: dict[int, float], aliases: Aliases) -> tuple[Indexes, Indexes, Indexes]:
+        numbers = {term: number for number, term in enumerate(query)}
+        numbers |= {alias: numbers[term] for alias, term in aliases.items() if term in query}
+        wanted, counted_as = np.array(list(numbers), np.int64), np.array(list(numbers.values()))
+        return _occurrences(wanted, counted_as, self.terms, self._low_bits, self._owners)
 
     def _spread(self, which: Indexes, passages: Indexes, scores: Scores) -> Scores:
         """Sum over terms of the best score within reach, so that a repeated word adds nothing."""
@@ -148,9 +177,9 @@ class Corpus:
 
 
 def _occurrences(
-    wanted: Terms, terms: Terms, low_bits: NDArray[np.uint16], owners: Indexes, size: int
+    wanted: Terms, numbers: Indexes, terms: Terms, low_bits: NDArray[np.uint16], owners: Indexes
 ) -> tuple[Indexes, Indexes, Indexes]:
-    """For each pair of a wanted term and an owner that holds it: the term's index, the owner, how often."""
+    """For each pair of a wanted term and an owner that holds it: the term's number, the owner, how often."""
     # A table over the low 16 bits rules out nearly every position in one pass.
     table = np.zeros(1 << 16, np.bool_)
     table[wanted.astype(np.uint16)] = True
@@ -159,17 +188,14 @@ def _occurrences(
     which = order.take(wanted.searchsorted(candidates, sorter=order), mode="clip")
     exact = wanted[which] == candidates
     # Stable, so that each term's owners stay in order.
-    by_term = which[exact].astype(np.uint16).argsort(kind="stable")
-    return _count_pairs(
-        which[exact][by_term], owners[positions[exact]][by_term], size, np.ones(len(by_term), np.intp)
-    )
+    found = numbers[which[exact]]
+    by_term = found.astype(np.uint16).argsort(kind="stable")
+    return _count_pairs(found[by_term], owners[positions[exact]][by_term], np.ones(len(by_term), np.intp))
 
 
-def _count_pairs(
-    which: Indexes, owners: Indexes, size: int, times: Indexes
-) -> tuple[Indexes, Indexes, Indexes]:
+def _count_pairs(which: Indexes, owners: Indexes, times: Indexes) -> tuple[Indexes, Indexes, Indexes]:
     """Sorted pairs made distinct, with their `times` added up."""
-    starts = _edges(which * size + owners)[:-1]
+    starts = _edges((which << 32) + owners)[:-1]
     return which[starts], owners[starts], np.add.reduceat(times, starts)
 
 

@@ -1,15 +1,17 @@
 """From a query and a corpus to hits or passages. It knows nothing of what the documents are."""
 
 import sys
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from ..files.cache import Cache
-from .corpus import Corpus, Scores
+from .corpus import Corpus, Match, Scores
 from .ranking import as_hits, blend, fill, narrow, rank
-from .results import Hit, Passage, Query
+from .results import Embedder, Hits, Passage, Query
 from .terms import Analyzer
+from .times.weighing import Timing, in_periods, timing_of, weigh
 from .vectors import Vectors
 
 _VECTOR_BYTES = 2_048
@@ -23,35 +25,48 @@ class Engine:
         self.analyzer = Analyzer()
         self._vectors: Cache[Vectors] = Cache(32, most_vector_bytes)
 
-    def hits(self, corpus: Corpus, query: Query, max_chars: int) -> list[Hit]:
+    def hits(self, corpus: Corpus, query: Query, max_chars: int) -> Hits:
         """The best passages that fit `max_chars`, with those that touch joined."""
-        if not max_chars:
-            return []
-        ranked = rank(corpus, self.scores(corpus, query), query, max_chars // 20)
+        timing = timing_of(self.analyzer, corpus, query)
+        ranked = self._ranked(corpus, query, timing, max_chars // 20) if max_chars else ()
         hits = as_hits(corpus, fill(corpus, ranked, max_chars))
         if hits and len(hits[0].text) > max_chars:
-            match = self.analyzer.locate(self.analyzer.query(query.text), hits[0].text)
-            return [narrow(hits[0], match, max_chars)]
-        return hits
+            match = self.analyzer.locate(self.analyzer.query(timing.subject), hits[0].text)
+            hits = [narrow(hits[0], match, max_chars)]
+        return Hits(hits, days=timing.periods)
 
     def passages(self, corpus: Corpus, query: Query) -> tuple[Passage, ...]:
         """The best passages, in order, for a caller who will choose among them."""
-        ranked = islice(rank(corpus, self.scores(corpus, query), query), _MOST_PASSAGES)
-        return tuple(corpus.passage(index) for index, _ in ranked)
+        ranked = self._ranked(corpus, query, timing_of(self.analyzer, corpus, query))
+        return tuple(corpus.passage(index) for index, _ in islice(ranked, _MOST_PASSAGES))
 
-    def scores(self, corpus: Corpus, query: Query) -> Scores:
-        if not (corpus.size and query.text.strip()):
-            return np.zeros(corpus.size)
-        terms = self.analyzer.query(query.text)
-        scores = corpus.match(terms).scores if terms else np.zeros(corpus.size)
-        similarity = self.similarity(corpus, query)
-        return scores if similarity is None else blend(corpus, scores, similarity, query.ranking.semantic)
+    def match(self, corpus: Corpus, text: str, terms: dict[int, float]) -> Match:
+        """For some of the `terms` of `text`, in each language of the corpus."""
+        return corpus.match(terms, self.analyzer.aliases(text, corpus.languages))
 
     def similarity(self, corpus: Corpus, query: Query) -> Scores | None:
         """None without an embedder."""
         if (embedder := query.embedder) is None or not query.ranking.semantic:
             return None
+        return self.vectors(corpus, embedder).similarity(corpus, query)
+
+    def vectors(self, corpus: Corpus, embedder: Embedder) -> Vectors:
         # A bound method is a new object each time, so it is told by the object that it is bound to.
         key = (corpus.key, id(getattr(embedder, "__self__", embedder)), getattr(embedder, "__name__", None))
-        vectors = self._vectors.get(key) or Vectors(embedder)
-        return self._vectors.put(key, vectors, corpus.size * _VECTOR_BYTES).similarity(corpus, query)
+        return self._vectors.put(
+            key, self._vectors.get(key) or Vectors(embedder), corpus.size * _VECTOR_BYTES
+        )
+
+    def _ranked(
+        self, corpus: Corpus, query: Query, timing: Timing, at_least: int = 0
+    ) -> Iterator[tuple[int, float]]:
+        scores = np.zeros(corpus.size)
+        if corpus.size and timing.subject.strip():
+            if terms := self.analyzer.query(timing.subject):
+                scores = self.match(corpus, timing.subject, terms).scores
+            if (similarity := self.similarity(corpus, query)) is not None:
+                scores = blend(corpus, scores, similarity, query.ranking.semantic)
+        scores = weigh(self.analyzer, corpus, scores, timing, query.today)
+        if query.within:
+            scores = scores * in_periods(corpus, [query.within])
+        return rank(corpus, scores, timing.applied_to(query), at_least)

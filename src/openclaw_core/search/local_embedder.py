@@ -1,5 +1,6 @@
 """Runs an ONNX sentence model on this machine. It suits models that use mean pooling and no prefix."""
 
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -7,24 +8,27 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import StrPath, UsageError, needs_extra
-from .vector_cache import CachedEmbedder, Progress
+from .results import Progress
+from .vector_cache import CachedEmbedder
 from .vectors import Matrix
 
 with needs_extra("embeddings"):
     import onnxruntime
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError
     from tokenizers import Padding, Tokenizer, Truncation
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_MAX_TOKENS = 256
+_SETTINGS = "sentence_bert_config.json"
+_USUAL_TOKENS = 256
 
 
 class LocalEmbedder(CachedEmbedder):
     """A `CachedEmbedder` that runs an ONNX sentence model here. It needs the extra `embeddings`.
 
     `model` is a Hugging Face name or a folder, with `tokenizer.json` and `[onnx/]model.onnx`. If they
-    are not found, it raises UsageError.
+    are not found, it raises UsageError. It reads `max_tokens` of each text: as many as the model's
+    `sentence_bert_config.json` declares, else 256.
     """
 
     def __init__(
@@ -40,14 +44,16 @@ class LocalEmbedder(CachedEmbedder):
                 "connection to Hugging Face, or name a folder that holds them"
             )
         tokenizer = Tokenizer.from_file(vocabulary)
-        tokenizer.truncation = Truncation(_MAX_TOKENS)
+        settings = _find(model, _SETTINGS)
+        declared = json.loads(settings.read_bytes()).get("max_seq_length") if settings else None
+        self.max_tokens: int = declared or _USUAL_TOKENS
+        tokenizer.truncation = Truncation(self.max_tokens)
         tokenizer.padding = Padding(pad_id=tokenizer.padding.pad_id if tokenizer.padding else 0)
         self._tokenizer = tokenizer.compile()
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
         info = weights.stat()
-        super().__init__(
-            self._embed, f"{weights.resolve()} {info.st_size} {info.st_mtime_ns}", cache_dir, progress
-        )
+        name = f"{weights.resolve()} {info.st_size} {info.st_mtime_ns} {self.max_tokens}"
+        super().__init__(self._embed, name, cache_dir, progress)
 
     def _embed(self, texts: list[str]) -> Matrix:
         encoded = self._tokenizer.encode_batch([text.encode(errors="replace").decode() for text in texts])
@@ -64,9 +70,11 @@ class LocalEmbedder(CachedEmbedder):
 def _find(model: StrPath, *names: str) -> Path | None:
     if Path(model).is_dir():
         return next((path for name in names if (path := Path(model, name)).is_file()), None)
-    # What is already downloaded is used without asking the hub.
+    # What is already downloaded, or known to be absent, needs no word from the hub.
     for offline in (True, False):
         for name in names:
             with suppress(OSError, ValueError, EntryNotFoundError):
+                if name == _SETTINGS and try_to_load_from_cache(os.fspath(model), name) is _CACHED_NO_EXIST:
+                    continue
                 return Path(hf_hub_download(os.fspath(model), name, local_files_only=offline))
     return None

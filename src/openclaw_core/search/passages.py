@@ -1,13 +1,14 @@
 """One text, split into passages and ready to be searched."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text import markdown
+from .languages import ENGLISH, passage_languages
 from .results import Passage
 from .terms import Analyzer
 
@@ -26,7 +27,8 @@ class Analyzed:
     line of its lead-in, and of its heading.
 
     `terms` holds the terms of all passages in a row, `counts` of them each, the heading's included.
-    Passages that differ only in their digits have the same one of `shapes`.
+    Passages that differ only in their digits have the same one of `shapes`. `languages` are those,
+    English aside, in which some passage was stemmed.
     """
 
     text: str
@@ -34,6 +36,8 @@ class Analyzed:
     terms: NDArray[np.int64]
     counts: NDArray[np.int32]
     shapes: NDArray[np.int64]
+    headings: NDArray[np.bool_]
+    languages: frozenset[str]
 
     def passage(self, path: str, span: Sequence[int]) -> Passage:
         start, end, first, last, lead_in, lead_in_line, heading, heading_line = span
@@ -46,11 +50,25 @@ class Analyzed:
 
 
 def analyze(text: str, analyzer: Analyzer) -> Analyzed:
-    spans, packed, shapes = [], [], []
-    heading = b""
-    for span, level in _spans(text):
+    return _analyzed(text, _spans(text), analyzer)
+
+
+def analyze_whole(text: str, analyzer: Analyzer) -> Analyzed:
+    """As one passage."""
+    return _analyzed(text, [([0, len(text), 1, 1, *_NONE, *_NONE], 0)], analyzer)
+
+
+def _analyzed(text: str, passages: Iterable[tuple[list[int], int]], analyzer: Analyzer) -> Analyzed:
+    spans, packed, shapes, levels = [], [], [], []
+    heading, language_of, languages = b"", passage_languages(text), set()
+    for span, level in passages:
         passage = text[span[0] : span[1]]
-        own = analyzer.pack(passage)
+        if language_of:
+            languages.add(language := language_of(passage))
+            own = analyzer.of(language).pack(passage)
+        else:
+            own = analyzer.pack(passage)
+        levels.append(level)
         shapes.append(hash(passage.encode(errors="replace").translate(None, b"0123456789")))
         spans.append(span)
         packed.append(own if level else own + heading)
@@ -62,6 +80,8 @@ def analyze(text: str, analyzer: Analyzer) -> Analyzed:
         np.frombuffer(b"".join(packed), np.int64),
         np.array([len(terms) // 8 for terms in packed], np.int32),
         np.array(shapes, np.int64),
+        np.array(levels, np.bool_),
+        frozenset(languages - {ENGLISH}),
     )
 
 

@@ -14,6 +14,7 @@ from .engine import Engine
 from .ranking import blend, usual_similarity
 from .results import Query
 from .terms import Analyzer
+from .times.weighing import timing_of, weigh
 
 # Words that keep a conversation going, and ask about nothing.
 _SMALL_TALK = """afternoon agreed ah alright amazing appreciate awesome btw bye cheers cool dear evening
@@ -38,6 +39,7 @@ class Relevance(NamedTuple):
 
     scores: Scores
     strength: float
+    query: Query  # By which to rank the scores.
 
 
 def subject_terms(analyzer: Analyzer, message: str) -> dict[int, float]:
@@ -53,14 +55,18 @@ def _terms_of(words: str) -> frozenset[int]:
 
 
 def relevance(engine: Engine, corpus: Corpus, query: Query) -> Relevance:
-    terms = subject_terms(engine.analyzer, query.text)
-    if not (terms and corpus.size):
-        return Relevance(np.zeros(corpus.size), 0)
-    scores, evidence, possible = corpus.match(terms)
-    # A message of common words only can still be matched whole.
-    strength = max(evidence / min(possible, _MOST_POSSIBLE) ** 0.5, evidence / possible / 2)
-    if (similarity := engine.similarity(corpus, query)) is not None:
-        usual = usual_similarity(similarity)
-        strength = max(strength, (float(similarity.max()) - usual) / max(1e-6, 1 - usual) / _SURE_LEAD)
-        scores = blend(corpus, scores, similarity, query.ranking.semantic)
-    return Relevance(scores, strength if strength >= _CHANCE else 0)
+    timing, scores, strength = timing_of(engine.analyzer, corpus, query), np.zeros(corpus.size), 0.0
+    if timing.periods and not timing.subject:
+        strength = 0 if timing.has_other_words else 1
+    elif corpus.size and (terms := subject_terms(engine.analyzer, timing.subject)):
+        scores, _, evidence, possible = engine.match(corpus, timing.subject, terms)
+        # A message of common words only can still be matched whole.
+        strength = max(evidence / min(possible, _MOST_POSSIBLE) ** 0.5, evidence / possible / 2)
+        if (similarity := engine.similarity(corpus, query)) is not None:
+            usual = usual_similarity(similarity)
+            strength = max(strength, (float(similarity.max()) - usual) / max(1e-6, 1 - usual) / _SURE_LEAD)
+            scores = blend(corpus, scores, similarity, query.ranking.semantic)
+    if strength < _CHANCE:
+        return Relevance(scores, 0, query)
+    scores = weigh(engine.analyzer, corpus, scores, timing, query.today)
+    return Relevance(scores, strength, timing.applied_to(query))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
@@ -12,7 +12,11 @@ from ..display import html
 from ..errors import UsageError, expect
 from ..text.plain import line_range
 
+if TYPE_CHECKING:
+    from .times.periods import Period
+
 Embedder = Callable[[list[str]], Any]
+Progress = Callable[[int, int], None]
 
 _MOST_CONTEXT_CHARS = 600
 
@@ -51,6 +55,7 @@ class Query(NamedTuple):
     ranking: Ranking = Ranking()
     embedder: Embedder | None = None
     memo: dict[str, Any] | None = None  # Holds its vector, if it is put to several corpora.
+    within: "Period | None" = None  # Only notes of these days will do.
 
 
 class Passage(NamedTuple):
@@ -109,11 +114,19 @@ class Hit:
 
 
 class Hits(list[Hit]):
-    """A plain list of `Hit`, best first, with the `diagnostics` of files that could not be searched."""
+    """A plain list of `Hit`, best first, with the `diagnostics` of files that could not be searched.
 
-    def __init__(self, hits: Sequence[Hit] = (), diagnostics: tuple[Diagnostic, ...] = ()) -> None:
+    `days` holds the first and last date of each span that the query was taken to name.
+    """
+
+    def __init__(
+        self,
+        hits: Sequence[Hit] = (),
+        diagnostics: tuple[Diagnostic, ...] = (),
+        days: Sequence[tuple[date, date]] = (),
+    ) -> None:
         super().__init__(hits)
-        self.diagnostics = diagnostics
+        self.diagnostics, self.days = diagnostics, tuple((first, last) for first, last in days)
 
     def __repr__(self) -> str:
         return f"[{', '.join(map(repr, self[:2]))}{f', and {len(self) - 2} more' if len(self) > 2 else ''}]"

@@ -1,6 +1,6 @@
 """Turns text into search terms.
 
-Case and accents are folded, and English words are stemmed. Text without spaces between words gives
+Case and accents are folded, and words are stemmed. Text without spaces between words gives
 each character and each pair. Joined parts, as in `INC-4471`, also give each adjacent pair, which is
 what makes an exact id outrank its pieces. A term is kept as its 64-bit hash, so no vocabulary grows.
 """
@@ -8,10 +8,12 @@ what makes an exact id outrank its pieces. A term is kept as its 64-bit hash, so
 import struct
 import threading
 import unicodedata
+from collections.abc import Iterable
 from itertools import pairwise
 
 import regex
-import Stemmer
+
+from .languages import ENGLISH, stemmer
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
@@ -48,12 +50,36 @@ _CACHED_CHUNKS = 200_000
 
 
 class Analyzer(dict[str, bytes]):
-    """As a mapping, the packed term hashes of each whitespace-free chunk seen lately."""
+    """As a mapping, the packed term hashes of each whitespace-free chunk seen lately.
 
-    def __init__(self) -> None:
+    Russian is told by its letters. Any other word is stemmed as one of `language`.
+    """
+
+    def __init__(self, language: str = ENGLISH) -> None:
         super().__init__()
-        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._language, self._stem, self._stem_russian = language, stemmer(language), stemmer("russian")
+        self._others: dict[str, Analyzer] = {}
         self._lock = threading.Lock()  # A Stemmer is not safe between threads.
+
+    def of(self, language: str) -> "Analyzer":
+        if language == self._language:
+            return self
+        if language not in self._others:
+            self._others[language] = Analyzer(language)
+        return self._others[language]
+
+    def clear(self) -> None:
+        super().clear()
+        self._others = {}
+
+    def aliases(self, text: str, languages: Iterable[str]) -> dict[int, int]:
+        """For each term that `text` has in one of `languages`, the same word's term in `query`."""
+        return {
+            hash(other): hash(own)
+            for language in sorted(languages)
+            for (own, _), (other, _) in zip(self._terms(text), self.of(language)._terms(text), strict=True)
+            if other != own
+        }
 
     def pack(self, text: str) -> bytes:
         """The hashes of the terms in `text`, as 64-bit integers."""
@@ -96,17 +122,25 @@ class Analyzer(dict[str, bytes]):
                 continue
             words = [joined] if joined.isalnum() else _JOINER.split(joined)
             with self._lock:
-                stems = self._stemmer.stemWords([_IRREGULAR.get(word, word) for word in words])
+                stems = list(map(self._stemmed, words))
             terms += [(stem, _weight(word)) for word, stem in zip(words, stems, strict=True)]
             terms += [(pair, _weight(pair)) for pair in map("-".join, pairwise(words))]
         return terms
+
+    def _stemmed(self, word: str) -> str:
+        if "а" <= word[0] <= "я":
+            return self._stem_russian(word)
+        if self._language == ENGLISH or not word.isalpha():
+            return self._stem(_IRREGULAR.get(word, word))
+        return f"{self._language} {self._stem(word)}"  # Or the Spanish "caro" would be a "car".
 
 
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
+    apart = unicodedata.normalize("NFKD", text).casefold().replace("и\u0306", "й")  # A letter of its own.
     # Composing again restores Hangul syllables and voiced kana.
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS))
+    return unicodedata.normalize("NFC", apart.translate(_FOLDS))
 
 
 def _weight(word: str) -> float:

@@ -4,7 +4,7 @@ import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -12,11 +12,9 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from ..errors import StrPath
-from .results import Embedder
+from ..errors import HostError, StrPath
+from .results import Embedder, Progress
 from .vectors import Matrix, unit_rows
-
-Progress = Callable[[int, int], None]
 
 _BATCH = 64
 _MOST_VECTORS = 1_000_000
@@ -41,13 +39,11 @@ class CachedEmbedder:
         progress: Progress | None = None,
     ) -> None:
         self._embedder, self._progress = embedder, progress
-        folder = (
-            Path(cache_dir) if cache_dir else user_cache_path("openclaw-core", appauthor=False) / "vectors"
-        )
-        self._path = folder / f"{sha256(name.encode()).hexdigest()[:32]}.sqlite"
+        self.cache_dir = Path(cache_dir) if cache_dir else _default_folder()
+        self._path = self.cache_dir / f"{sha256(name.encode()).hexdigest()[:32]}.sqlite"
 
     def __call__(self, texts: list[str]) -> Matrix:
-        keys = [sha256(text.encode(errors="replace")).digest()[:20] for text in texts]
+        keys = list(map(_key, texts))
         vectors = self._fetch(keys)
         # In order of length, so that a batch needs little padding.
         missing = sorted(
@@ -113,6 +109,29 @@ class CachedEmbedder:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             with suppress(OSError):
                 self._path.unlink()
+
+
+def erase_vectors(texts: Iterable[str], embedders: Iterable[object]) -> None:
+    """From every model's cache: in the default folder, and in those of `embedders`."""
+    folders = {_default_folder(), *(each.cache_dir for each in embedders if isinstance(each, CachedEmbedder))}
+    keys = [(_key(text),) for text in texts]
+    for path in (path for folder in folders for path in folder.glob(f"{'[0-9a-f]' * 32}.sqlite")):
+        try:
+            with closing(_with_table(sqlite3.connect(path))) as database, database:
+                database.execute("PRAGMA secure_delete = ON")
+                database.executemany("DELETE FROM vectors WHERE key = ?", keys)
+        except sqlite3.Error as error:
+            raise HostError(
+                f"cannot erase from the vector cache {path}: {error}; it may be deleted"
+            ) from error
+
+
+def _default_folder() -> Path:
+    return user_cache_path("openclaw-core", appauthor=False) / "vectors"
+
+
+def _key(text: str) -> bytes:
+    return sha256(text.encode(errors="replace")).digest()[:20]
 
 
 def _with_table(connection: sqlite3.Connection) -> sqlite3.Connection:

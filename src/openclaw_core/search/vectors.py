@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from ..errors import UsageError
 from .corpus import Corpus, Scores
-from .results import Embedder, Query
+from .results import Embedder, Progress, Query
 
 Matrix = NDArray[np.float32]
+
+_STEP = 64
 
 
 class Vectors:
@@ -23,10 +25,7 @@ class Vectors:
 
     def similarity(self, corpus: Corpus, query: Query) -> Scores:
         """The cosine between the query and each passage."""
-        with self._lock:
-            if corpus is not self._corpus:
-                self._update(corpus)
-            matrix = self._matrix
+        matrix = self.of(corpus)
         embed_query = getattr(self.embedder, "embed_query", None)
         memo = {} if query.memo is None else query.memo
         if (vector := memo.get("vector")) is None:
@@ -36,7 +35,13 @@ class Vectors:
             raise UsageError("the embedder gave vectors of two different lengths")
         return np.asarray(matrix @ vector, np.float64)
 
-    def _update(self, corpus: Corpus) -> None:
+    def of(self, corpus: Corpus, progress: Progress | None = None) -> Matrix:
+        with self._lock:
+            if corpus is not self._corpus:
+                self._update(corpus, progress)
+            return self._matrix
+
+    def _update(self, corpus: Corpus, progress: Progress | None) -> None:
         texts = [
             document.body.text[start:end]
             for document in corpus.documents
@@ -44,7 +49,14 @@ class Vectors:
         ]
         rows, known = dict(self._rows), self._matrix
         if new := list(dict.fromkeys(text for text in texts if text not in rows)):
-            fresh = unit_rows(self.embedder(new), len(new))
+            new.sort(key=len)  # So that a batch needs little padding.
+            step, parts = _STEP if progress else len(new), []
+            for start in range(0, len(new), step):
+                batch = new[start : start + step]
+                parts.append(unit_rows(self.embedder(batch), len(batch)))
+                if progress:
+                    progress(start + len(batch), len(new))
+            fresh = np.concatenate(parts)
             rows.update({text: len(known) + index for index, text in enumerate(new)})
             known = np.concatenate([known, fresh]) if len(known) else fresh
         self._matrix = known[[rows[text] for text in texts]]

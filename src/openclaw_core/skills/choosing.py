@@ -1,37 +1,72 @@
 """Finds the skills that fit a task."""
 
+from collections import Counter
+
 import numpy as np
 
 from ..files.cache import Cache
 from ..search.corpus import Corpus, Document, Scores
+from ..search.engine import Engine
 from ..search.passages import analyze
-from ..search.terms import Analyzer
+from ..search.ranking import usual_similarity
+from ..search.results import Query
 from ..text.plain import one_line
 from .catalog import Listing
 
 _MOST = 8
+_MEANING = 0.2
+_LONG_TASK = 300  # One vector says little of a longer task, so meaning has less say there.
 
 
 class SkillChooser:
     def __init__(self) -> None:
-        self._analyzer = Analyzer()
+        self.engine = Engine()
         self._corpora: Cache[Corpus] = Cache(4)
 
-    def best(self, skills: tuple[Listing, ...], task: str) -> list[Listing]:
-        """Those whose name and description match best."""
-        corpus, terms = self.corpus(skills), self._analyzer.query(task)
-        return self.ranked(skills, corpus.match(terms).scores) if terms and corpus.size else []
+    def best(self, skills: tuple[Listing, ...], texts: Corpus, query: Query) -> list[Listing]:
+        """Those that match a task best, be it a few words or a page. `texts` has a document for each."""
+        analyzer = self.engine.analyzer
+        if not (skills and query.text.strip()):
+            return []
+        # What a long task is about, it says more than once.
+        times = Counter(np.frombuffer(analyzer.pack(query.text), np.int64).tolist())
+        terms = {term: min(1, weight) * times[term] for term, weight in analyzer.query(query.text).items()}
+        aliases = analyzer.aliases(query.text, texts.languages)
+        scores = texts.match_whole(terms, aliases) if terms else np.zeros(len(skills))
+        if query.embedder and (similarity := self.engine.similarity(self.corpus(skills), query)) is not None:
+            lead = np.maximum(
+                _best_of_each(self.corpus(skills), similarity) - usual_similarity(similarity), 0
+            )
+            # Keyword scores are shares of the whole task, so meaning decides where few of its words match.
+            scores = scores + _MEANING * min(1, _LONG_TASK / len(query.text)) * lead / (lead.max() or 1)
+        return _first_few(skills, scores)
 
     def ranked(self, skills: tuple[Listing, ...], scores: Scores) -> list[Listing]:
         """The best few by the `scores` of their corpus's passages."""
-        corpus, by_name = self.corpus(skills), {skill.name: skill for skill in skills}
-        best = [index for index in np.argsort(-scores, kind="stable")[: 10 * _MOST].tolist() if scores[index]]
-        return [by_name[name] for name in dict.fromkeys(corpus.document(each).name for each in best)][:_MOST]
+        return _first_few(skills, _best_of_each(self.corpus(skills), scores))
 
     def corpus(self, skills: tuple[Listing, ...]) -> Corpus:
+        """Of names and descriptions, for which no file need be read."""
+
         def make() -> Corpus:
-            texts = {skill.name: one_line(f"{skill.name} {skill.description}") for skill in skills}
-            documents = [Document(name, analyze(text, self._analyzer)) for name, text in texts.items()]
+            analyzer = self.engine.analyzer
+            documents = [Document(each.name, analyze(summary(each), analyzer)) for each in skills]
             return Corpus(documents, key="skills")
 
         return self._corpora.remember(skills, 0, make)
+
+
+def summary(skill: Listing) -> str:
+    return one_line(f"{skill.name} {skill.description}")
+
+
+def _best_of_each(corpus: Corpus, scores: Scores) -> Scores:
+    best = np.zeros(len(corpus.documents))
+    np.maximum.at(best, corpus.document_of, scores)
+    return best
+
+
+def _first_few(skills: tuple[Listing, ...], scores: Scores) -> list[Listing]:
+    """`scores` are in a corpus's order, which is by name."""
+    by_name = sorted(skills, key=lambda skill: skill.name)
+    return [by_name[index] for index in np.argsort(-scores, kind="stable")[:_MOST].tolist() if scores[index]]

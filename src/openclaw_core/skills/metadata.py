@@ -1,5 +1,6 @@
 """A skill's gates and settings, from whichever blocks of its header hold them."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,15 @@ from .requirements import GATE_KEYS, MENTIONS_GATE, GateError, is_true, read_req
 from .skill import Manifest
 
 _OUR_NAMESPACES = ("openclaw", "clawdbot", "moltbot", "clawdis")
-_SETTINGS = ("always", "primaryenv", "skillkey", "disable-model-invocation", "install")
+_SETTINGS = (
+    "always",
+    "primaryenv",
+    "skillkey",
+    "disable-model-invocation",
+    "install",
+    "user-invocable",
+    "allowed-tools",
+)
 METADATA_KEYS = {"metadata", *_OUR_NAMESPACES, *_SETTINGS, *GATE_KEYS}
 _INSTALL_COMMANDS = {
     "brew": "brew install",
@@ -29,7 +38,7 @@ def with_metadata(manifest: Manifest, fields: dict[str, Any]) -> Manifest:
         return manifest
     blocks = _blocks(fields)
     settings = {key.lower(): value for block in reversed(blocks) for key, value in block.items()}
-    always, primary_env, key, hidden, install = map(settings.get, _SETTINGS)
+    always, primary_env, key, hidden, install, for_user, tools = map(settings.get, _SETTINGS)
     return Manifest(
         manifest.name,
         manifest.description,
@@ -40,6 +49,8 @@ def with_metadata(manifest: Manifest, fields: dict[str, Any]) -> Manifest:
         not is_true(hidden),
         _install_hints(install) if install else (),
         manifest.diagnostics,
+        for_user=for_user is None or is_true(for_user),
+        allowed_tools=_tool_names(tools) if tools else (),
     )
 
 
@@ -76,6 +87,14 @@ def _mapping(value: Any, key: str) -> dict[str, Any]:
     if value and MENTIONS_GATE.search(str(value)):
         raise GateError(f"`{key}` is not a mapping")
     return {}
+
+
+def _tool_names(tools: object) -> tuple[str, ...]:
+    """From a list, or from a string such as `Read, Bash(git add:*) Grep`."""
+    items = tools if isinstance(tools, list) else [tools]
+    return tuple(
+        name for item in items for name in re.findall(r"[^\s,(]+(?:\([^)]*\)?)?", text_of(item) or "")
+    )
 
 
 def _install_hints(install: Any) -> tuple[str, ...]:

@@ -34,6 +34,8 @@ class Manifest(NamedTuple):
     install_hints: tuple[str, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     fault: str | None = None
+    for_user: bool = True
+    allowed_tools: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,16 @@ class Skill:
     def install_hints(self) -> tuple[str, ...]:
         """How the skill's author says to get what it needs. We never run these."""
         return self.manifest.install_hints
+
+    @property
+    def user_invocable(self) -> bool:
+        """Whether a user may run it as a command: true unless its header says `user-invocable: false`."""
+        return self.manifest.for_user
+
+    @property
+    def allowed_tools(self) -> tuple[str, ...]:
+        """The tools that its `allowed-tools` field asks for. This grants nothing: the config decides."""
+        return self.manifest.allowed_tools
 
     @property
     def offered(self) -> bool:

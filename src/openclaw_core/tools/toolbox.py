@@ -14,6 +14,7 @@ from ..errors import UsageError
 from ..files.audience import Audience
 from ..memory.excerpt import Excerpt, excerpt
 from ..memory.memory import SEARCH_CHARS, Memory
+from ..memory.store import MAX_QUERY_CHARS
 from ..prompt.frame import TOOL_ADVICE
 from ..prompt.sections import Frame
 from ..prompt.snapshot import Snapshot
@@ -35,7 +36,7 @@ class Toolbox:
 
     snapshot: Callable[..., Snapshot]
     memory: Callable[[], Memory]
-    rank_skills: Callable[[tuple[Listing, ...], str], Sequence[Listing]]
+    find_skills: Callable[[str], Sequence[Listing]]
     read_skill: Callable[[str, str | None], str]
     budget: Budget
 
@@ -106,9 +107,11 @@ class Toolbox:
             raise UsageError(f"{path!r} is not one of this session's files, which are: {', '.join(files)}")
         return self._page(excerpt(path, files[path], start, lines), skip)
 
-    def skill_search(self, query: Annotated[str, Field(description="The task, in a few words")]) -> Result:
+    def skill_search(
+        self, query: Annotated[str, Field(max_length=MAX_QUERY_CHARS, description="The task")]
+    ) -> Result:
         """Find skills for a task, also among those that the system prompt had no room to describe."""
-        found = self.rank_skills(self.snapshot().skills, query)
+        found = self.find_skills(query)
 
         def listed(chars: int) -> Result:
             return {

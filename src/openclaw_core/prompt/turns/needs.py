@@ -57,7 +57,7 @@ class Finder:
         files = tuple(each for each in texts_of(snapshot).items() if each[0] not in others)
         size = sum(len(text) for _, text in files)
         index = self._instructions.remember(files, size, lambda: self._index(files))
-        scores, strength = relevance(self._engine, index.corpus, query)
+        scores, strength, _ = relevance(self._engine, index.corpus, query)
         if not strength:
             return Candidates()
         best = np.zeros(index.sections[-1] + 1)
@@ -71,7 +71,7 @@ class Finder:
         if len(known.shown.get(SKILLS, ())) == len(snapshot.skills):
             return Candidates()
         corpus = self._chooser.corpus(snapshot.skills)
-        scores, strength = relevance(self._engine, corpus, query)
+        scores, strength, _ = relevance(self._chooser.engine, corpus, query)
         if not strength:
             return Candidates()
         sureness = _sureness("skills", strength)
@@ -80,7 +80,7 @@ class Finder:
         return Candidates(tuple(each for each in best if not known.has_seen(SKILLS, each.name)), sureness)
 
     def notes(self, engine: Engine, corpus: Corpus, known: Known, query: Query) -> Candidates[Extract]:
-        scores, strength = relevance(engine, corpus, query)
+        scores, strength, query = relevance(engine, corpus, query)
         if not strength:
             return Candidates()
         sureness = _sureness("notes", strength)

@@ -1,0 +1,1 @@
+"""The days that a query names, in English, Chinese or Portuguese."""
