@@ -49,6 +49,8 @@ def rows(scratch, peer):
     for name, run in {
         "search": lambda: memory.search(next(asked)),
         "prompt with recall": lambda: workspace.prompt("main", recall=next(asked)),
+        "search for a month": lambda: memory.search("What happened last month?"),
+        "review": memory.review,
         "append, then search": lambda: (memory.append("- A new entry."), memory.search(next(asked))),
     }.items():
         yield Row(f"ten years, {name}", ms(run), "`stat` of each file", floor)
@@ -56,6 +58,14 @@ def rows(scratch, peer):
     with (scratch / "plain").open("ab", buffering=0) as plain:
         synced = ms(lambda: (plain.write(b"- A new entry.\n"), os.fsync(plain.fileno())))
     yield Row("ten years, append", ms(lambda: memory.append("- A new entry.")), "a write and `fsync`", synced)
+    states = cycle([("van is red", "van is blue"), ("van is blue", "van is red")])
+    memory.append("- The van is red.", long_term=True)
+    yield Row("ten years, replace", ms(lambda: memory.replace(*next(states))), "a write and `fsync`", synced)
+    append = workspace.tools("main")[2]
+    yield Row("ten years, tool `memory_append`", ms(lambda: append("- More.")), "a write and `fsync`", synced)
+    yield Row(
+        "ten years, forget", ms(lambda: memory.forget("van"), 1), "reading and splitting the files", reading
+    )
     yield Row(
         "ten years, get",
         ms(lambda: memory.get(f"memory/{files[9].name}")),

@@ -5,6 +5,7 @@ With Atheris installed: python tests/fuzz_targets.py TARGET -max_total_time=300
 
 import sys
 from contextlib import nullcontext, suppress
+from datetime import date
 
 if __name__ == "__main__":
     import atheris
@@ -12,6 +13,7 @@ if __name__ == "__main__":
 with atheris.instrument_imports(include=["openclaw_core"]) if __name__ == "__main__" else nullcontext():
     import openclaw_core as oc
     from openclaw_core.gateway import ContextWindow, read_transcript
+    from openclaw_core.search.times.periods import read_times
     from openclaw_core.skills.loading import parse_skill
 
 WORKSPACE = oc.Workspace("/ws", host=oc.VirtualHost({"/ws/SOUL.md": "calm"}))
@@ -54,7 +56,13 @@ def transcripts(data):
         ContextWindow(oc.Config(), PROMPT, history, 300).plan()
 
 
+def times(data):
+    periods = read_times(data.decode(errors="replace"), date(2026, 3, 23)).periods
+    assert all(first <= last for first, last in periods)
+
+
 SEEDS = {
+    times: [b"from the 3rd to last Friday", "去年5月下旬到上周三".encode(), b"entre 8/5 e 2 de maio de 2025"],
     skill_header: [
         b"---\nname: a\ndescription: >\n  b\nmetadata:\n  openclaw:\n"
         b"    requires: {bins: [x], env: [{name: A}]}\n    install: [{kind: go}]\n---\n",

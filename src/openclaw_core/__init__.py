@@ -30,8 +30,6 @@ from .host.base import Host, WritableHost
 from .host.local import LocalHost
 from .host.machine import LocalMachine, Machine
 from .host.virtual import VirtualHost
-from .memory.excerpt import Excerpt
-from .memory.memory import Memory
 from .prompt.layout import Layout
 from .prompt.persona import Identity
 from .prompt.report import Diff, ReportRow, Section
@@ -48,6 +46,13 @@ if TYPE_CHECKING:
     from .doctor.findings import Findings
     from .doctor.starter import init_workspace
     from .host.remote import FsspecHost as FsspecHost
+    from .memory.entries import Entry
+    from .memory.excerpt import Excerpt
+    from .memory.history import Edit
+    from .memory.listing import Note
+    from .memory.memory import Memory
+    from .memory.reviewing import Fullness, Review
+    from .memory.writing import Written
     from .prompt.turns.turn import Turn
     from .search.local_embedder import LocalEmbedder as LocalEmbedder
     from .search.vector_cache import CachedEmbedder
@@ -58,11 +63,19 @@ else:
     _LAZY = {
         "CachedEmbedder": "search.vector_cache",
         "Chat": "chat",
+        "Edit": "memory.history",
+        "Entry": "memory.entries",
+        "Excerpt": "memory.excerpt",
         "Findings": "doctor.findings",
         "FsspecHost": "host.remote",
+        "Fullness": "memory.reviewing",
         "LocalEmbedder": "search.local_embedder",
+        "Memory": "memory.memory",
+        "Note": "memory.listing",
+        "Review": "memory.reviewing",
         "Tool": "tools.tool",
         "Turn": "prompt.turns.turn",
+        "Written": "memory.writing",
         "init_workspace": "doctor.starter",
         "install_skill": "skills.install",
     }
@@ -83,12 +96,13 @@ else:
 # Without the names that need an extra, so that `import *` works on a bare install.
 # fmt: off
 __all__ = [
-    "AccessDenied", "Budget", "BudgetError", "CachedEmbedder", "Chat", "Config", "ConfigError",
-    "Diagnostic", "Diff", "Emphasis", "Excerpt", "Findings", "Hit", "Hits", "Host", "HostError", "Identity",
-    "IncompletePrompt", "InstallError", "Layout", "LocalHost", "LocalMachine", "Machine", "Memory",
-    "MissingExtra", "OpenClawError", "Prompt", "Ranking", "ReportRow", "Requirements", "Section", "Session",
-    "Signal", "Skill", "SkillList", "Snapshot", "StoreError", "TokenizerError", "Tool", "Truncation",
-    "Turn", "UsageError", "VirtualHost", "Workspace", "WorkspaceNotFound", "WritableHost", "assemble",
-    "init_workspace", "install_skill", "load_config", "truncate",
+    "AccessDenied", "Budget", "BudgetError", "CachedEmbedder", "Chat", "Config", "ConfigError", "Diagnostic",
+    "Diff", "Edit", "Emphasis", "Entry", "Excerpt", "Findings", "Fullness", "Hit", "Hits", "Host",
+    "HostError", "Identity", "IncompletePrompt", "InstallError", "Layout", "LocalHost", "LocalMachine",
+    "Machine", "Memory", "MissingExtra", "Note", "OpenClawError", "Prompt", "Ranking", "ReportRow",
+    "Requirements", "Review", "Section", "Session", "Signal", "Skill", "SkillList", "Snapshot", "StoreError",
+    "TokenizerError", "Tool", "Truncation", "Turn", "UsageError", "VirtualHost", "Workspace",
+    "WorkspaceNotFound", "WritableHost", "Written", "assemble", "init_workspace", "install_skill",
+    "load_config", "truncate",
 ]
 # fmt: on

@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .budget.limits import Budget
+from .budget.limits import FILE_CHARS, Budget
+from .budget.selection import LineRanges
 from .budget.tokenizers import counter_for
 from .config.main_key import why_main_key_is_shared
+from .config.model import first_set
 from .config.session_keys import is_main_key, read_session
 from .config.settings import Choice, Settings, load_settings
 from .config.visit import Visit, screen_for
 from .config.zones import zone_name
 from .diagnostics import Diagnostic, OnceLog
 from .errors import as_list, expect, host_faults
+from .files.audience import LONG_TERM
 from .files.cache import MEBIBYTE, Cache
 from .files.reader import FreshCache
 from .files.tree import Access
@@ -164,6 +167,19 @@ class LiveWorkspace:
             size = len(prompt.text) + sum(each.source_chars for each in prompt.sections)
             self._prompts.put((inputs, budget), prompt, size)
         return prompt
+
+    def long_term_room(self, session: Session | str, budget: Budget) -> tuple[int, LineRanges]:
+        """The characters that a session's prompt has for MEMORY.md, and the lines that it leaves out."""
+        skills = () if budget.tokens is None else None  # Only under a token budget do they share its room.
+        prompt = self.prompt(self.inputs(self.visit(session), skills, (), None, None), budget)
+        slot = self.layout.slot(LONG_TERM)
+        cap = first_set(slot and slot.max_chars, prompt.budget.file_chars, FILE_CHARS)
+        for section in prompt.sections:
+            if section.name.casefold() == LONG_TERM.casefold() and section.status in ("cut", "omitted"):
+                is_total_binding = len(section.text) < 0.9 * cap
+                everything = ((1, section.source.count("\n") + 1),)
+                return len(section.text) if is_total_binding else cap, section.omitted or everything
+        return cap, ()
 
     def assemble(self, snapshot: Snapshot, budget: Budget) -> Prompt:
         prompt = assemble_prompt(snapshot, budget, counter_for(budget), self._memo)

@@ -18,7 +18,6 @@ from .files.reader import Reader
 from .host.base import Host
 from .host.choice import is_writable, readable, writable
 from .live import LiveWorkspace
-from .memory.memory import Memory
 from .prompt.assembly import assemble_prompt
 from .prompt.frame import tool_schemas
 from .prompt.layout import DEFAULT_LAYOUT, Layout
@@ -26,7 +25,7 @@ from .prompt.memo import Memo
 from .prompt.persona import Identity
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Embedder, Ranking
+from .search.results import Embedder, Progress, Ranking
 from .session import Session
 from .skills.gates import configured_env
 from .skills.listing import SkillList
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from .chat import Chat
     from .doctor.findings import Findings
     from .memory.index import IndexedNotes
+    from .memory.memory import Memory
     from .tools.tool import Tool
 
 _NO_BUDGET = Budget()
@@ -306,26 +306,32 @@ class Workspace:
         return configured_env(self._live.scan(host, settings).find(skill).manifest, settings.config, getenv)
 
     def memory(
-        self, session: Session | str, embedder: Embedder | None = None, ranking: Ranking | None = None
-    ) -> Memory:
+        self,
+        session: Session | str,
+        embedder: Embedder | None = None,
+        ranking: Ranking | None = None,
+        *,
+        budget: Budget | None = None,
+    ) -> "Memory":
         """The session's memory: the owner's, or a chat's own.
 
         Args:
             session: A kind, a key or a Session.
             embedder: A function from a list of texts to a list of vectors, to search by meaning too.
             ranking: Tunes the order of hits.
+            budget: That of the session's prompt, by which `fullness` and `archive` measure MEMORY.md.
 
         Raises:
             AccessDenied: The session has no memory, as a cron job or a group without a key has none.
         """
+        from .memory.memory import Memory
+
         expect("ranking", ranking, Ranking | None)
         expect_function("embedder", embedder)
+        live = self._live
+        room = partial(live.long_term_room, session, _budget(budget, ()))
         return Memory(
-            partial(self._live.visit, session),
-            self._live.memory,
-            self._live.log,
-            embedder,
-            ranking or Ranking(),
+            partial(live.visit, session), live.memory, live.log, room, embedder, ranking or Ranking()
         )
 
     def tools(
@@ -344,20 +350,49 @@ class Workspace:
             embedder: As for `memory`.
             budget: Its `window` sets how much one result may hold.
         """
-        from .tools.toolbox import Toolbox
+        from .tools.context_tools import ContextTools
+        from .tools.memory_tools import MemoryTools
+        from .tools.toolbox import session_tools
 
         expect("write", write, bool)
-        visit, skills = self._live.visit(session), self._live.layout.slot("skills")
-        toolbox = Toolbox(
-            partial(self.snapshot, session),
-            partial(self.memory, session, embedder),
-            lambda task: self._live.find_skills(session, task, embedder),
-            partial(self._live.read_skill, session),
-            _budget(budget, ()),
+        live, limits = self._live, _budget(budget, ())
+        visit, skills = live.visit(session), live.layout.slot("skills")
+        audience = visit.access.audience
+        return session_tools(
+            MemoryTools(partial(self.memory, session, embedder, budget=budget), audience.long_term, limits),
+            ContextTools(
+                partial(self.snapshot, session),
+                partial(live.find_skills, session, embedder=embedder),
+                partial(live.read_skill, session),
+                self.skills,
+                limits,
+            ),
+            audience,
+            write=write and is_writable(live.host),
+            skills=skills is not None and visit.session.kind in skills.sessions,
         )
-        has_skills = skills is not None and visit.session.kind in skills.sessions
-        return toolbox.tools(
-            visit.access.audience, write=write and is_writable(self._live.host), skills=has_skills
+
+    @host_faults
+    def embed(
+        self, embedder: Embedder, session: Session | str = "main", progress: Progress | None = None
+    ) -> int:
+        """Embed a session's memory and skills now, so that no search has to wait. Returns their passages.
+
+        A `CachedEmbedder` keeps the vectors for later processes. `progress` is called with `(done, total)`,
+        first for the new passages of memory and then for those of skills.
+        """
+        if not callable(embedder):
+            raise UsageError(f"embedder must be a function, not {type(embedder).__name__}")
+        expect_function("progress", progress)
+        visit, chooser = self._live.visit(session), self._live.chooser
+        work = [(chooser.engine, chooser.corpus(self.snapshot(session).skills))]
+        if visit.access.audience.has_memory:
+            notes = self._live.memory.notes(visit.host, visit.access)
+            work.insert(0, (notes.engine, notes.corpus))
+        return sum(
+            len(engine.vectors(corpus, embedder).of(corpus, progress))
+            for engine, corpus in work
+            if corpus.size
         )
 
     @host_faults

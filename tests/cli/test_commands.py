@@ -157,3 +157,31 @@ def test_the_mcp_server_logs_why_a_tool_failed(root, tmp_path):
     with open(tmp_path / "log", "w") as log:
         assert asyncio.run(ask(log)).is_error
     assert "memory_get failed: memory/folder.md" in (tmp_path / "log").read_text()
+
+
+def test_memory_is_kept_up_from_the_command_line(run, root):
+    write(root, {"MEMORY.md": "- Ana lives in Porto.\n", "memory/2026-03-23.md": "- Rain.\n"})
+
+    def memory(*arguments):
+        status, printed, errors = run("memory", *arguments, "-w", root)
+        assert (status, errors) == (0, "")
+        return printed
+
+    assert "Like MEMORY.md:1" in memory("append", "Ana lives in Faro.", "--long-term", "--heading", "People")
+    assert (
+        memory("replace", "Porto", "Beja") == "MEMORY.md:1\n- - Ana lives in Porto.\n+ - Ana lives in Beja.\n"
+    )
+    assert memory("history").startswith("1. 20")
+    assert memory("undo", "--edit", "1").startswith("Undid MEMORY.md:1")
+    assert memory("list", "--since", "2026-03-01") == "memory/2026-03-23.md\n"
+    assert "Rain" not in memory("review", "--done", json.loads(memory("review", "--json"))["bookmark"])
+    assert memory("archive", "--keep-chars", "0").startswith("Archived 2 entries.")
+    assert memory("forget", "ana", "--dry-run").startswith("Would erase 2 entries.")
+    assert memory("forget", "ana").startswith("Erased 2 entries.")
+    assert memory("search", "Ana") == "No matches.\n"
+
+
+def test_memory_is_embedded_from_the_command_line(run, sentence_model, monkeypatch, tmp_path):
+    monkeypatch.setattr("openclaw_core.search.vector_cache.user_cache_path", lambda *_, **__: tmp_path)
+    status, printed, progress = run("memory", "embed", SAMPLE, "--model", "Xenova/all-MiniLM-L6-v2")
+    assert (status, printed.startswith("Embedded"), progress.count("passages")) == (0, True, 2)

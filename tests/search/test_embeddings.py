@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from support import posix_only, virtual
 
@@ -80,3 +82,24 @@ def test_vectors_are_cached_by_name_and_content_and_damage_is_mended(tmp_path, d
 def test_the_cache_is_the_owners_alone(tmp_path):
     oc.CachedEmbedder(Letters(), "one", tmp_path / "vectors")(["a"])
     assert [path.stat().st_mode & 0o777 for path in sorted(tmp_path.rglob("*"))] == [0o700, 0o600]
+
+
+def test_embedding_ahead_of_time_reports_progress_and_leaves_a_search_nothing_to_do():
+    embedder, steps = Letters(), []
+    workspace = virtual({"MEMORY.md": "".join(f"- Entry {n}.\n" for n in range(100))})
+    assert workspace.embed(embedder, progress=lambda *step: steps.append(step)) == 100
+    assert steps == [(64, 100), (100, 100)]
+    embedder.seen.clear()
+    workspace.memory("main", embedder).search("entry")
+    assert embedder.seen == ["entry"]
+
+
+def test_a_model_reads_as_many_tokens_as_it_declares(sentence_model, tmp_path):
+    from huggingface_hub import hf_hub_download
+
+    for name in ("tokenizer.json", "onnx/model.onnx"):
+        shutil.copy(hf_hub_download("Xenova/all-MiniLM-L6-v2", name), tmp_path)
+    (tmp_path / "sentence_bert_config.json").write_text('{"max_seq_length": 4}')
+    texts = ["a red car", "a red apple"]
+    short, full = oc.LocalEmbedder(tmp_path, tmp_path)(texts), sentence_model(texts)
+    assert (short[0] @ short[1] > 0.999, full[0] @ full[1] > 0.9) == (True, False)

@@ -201,3 +201,19 @@ def test_installing_a_program_opens_the_gate_on_the_next_call(root, tmp_path):
     assert workspace.skills()[0].status == "gated"
     (write(tmp_path, {"bin/uv": ""}) / "bin/uv").chmod(0o755)
     assert workspace.skills()[0].status == "ready"
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ("", (True, ())),
+        (
+            "user-invocable: false\nallowed-tools: Read, Bash(git add:*) Grep\n",
+            (False, ("Read", "Bash(git add:*)", "Grep")),
+        ),
+        ("user-invocable: true\nallowed-tools:\n  - exec\n", (True, ("exec",))),
+    ],
+)
+def test_a_skill_says_whether_users_may_invoke_it_and_which_tools_it_asks_for(fields, expected):
+    (found,) = virtual({"skills/a/SKILL.md": f"---\ndescription: A.\n{fields}---\n"}).skills()
+    assert (found.user_invocable, found.allowed_tools) == expected

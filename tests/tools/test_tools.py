@@ -27,11 +27,9 @@ def test_a_session_is_offered_only_what_it_may_use_and_the_prompt_names_only_tha
     offered = {
         session: [tool.name for tool in workspace.tools(session)] for session in ("main", GROUP, "cron")
     }
-    assert (
-        offered["main"]
-        == offered[GROUP]
-        == ["memory_search", "memory_get", "memory_append", *offered["cron"]]
-    )
+    for_any_chat = [f"memory_{name}" for name in ("search", "get", "append", "replace", "undo", "list")]
+    assert offered[GROUP] == [*for_any_chat, *offered["cron"]]
+    assert offered["main"] == [*for_any_chat, "memory_review", "memory_archive", *offered["cron"]]
     assert offered["cron"] == ["context_read", "skill_search", "skill_read"]
     text = workspace.prompt("main", tools=workspace.tools("main", write=False)).text
     assert ("memory_search" in text, "memory_append" in text, "memory_" in workspace.prompt("main").text) == (
@@ -47,7 +45,7 @@ def test_a_session_is_offered_only_what_it_may_use_and_the_prompt_names_only_tha
 def test_tools_are_typed_functions_with_openclaws_names_in_the_schema():
     search, get, *_ = virtual(FILES).tools("main")
     assert (list(search.schema["properties"]), list(get.schema["properties"])) == (
-        ["query", "maxResults", "minScore"],
+        ["query", "maxResults", "minScore", "since", "until"],
         ["path", "from", "lines", "skip"],
     )
     assert (get.__name__, list(inspect.signature(get).parameters)) == (
@@ -61,7 +59,7 @@ def test_memory_tools():
     assert call("memory_search", query="kettle")["results"] == [
         {"path": "MEMORY.md", "startLine": 1, "endLine": 1, "score": 1, "snippet": "The kettle is blue."}
     ]
-    assert call("memory_append", text="x") == {"path": TODAY}
+    assert call("memory_append", text="x") == {"path": TODAY, "MEMORY.md": "19 of 20,000 characters (0%)"}
     assert call("memory_search", GROUP, query="kettle") == {"results": []}
 
 
@@ -73,6 +71,32 @@ def test_context_read_pages_through_a_whole_file():
     long_line = {"SOUL.md": "x" * 12_000 + "end"}
     skip = call("context_read", "main", long_line, path="SOUL.md")["lineCutAfterChars"]
     assert call("context_read", "main", long_line, path="SOUL.md", skip=skip)["text"] == "end"
+
+
+def test_skill_search_reads_the_body_and_the_fields_that_say_when_to_use_it():
+    files = {
+        "skills/a/SKILL.md": "---\ndescription: Does a thing.\nwhen_to_use: For frost.\n---\nCover the beds.",
+        "skills/b/SKILL.md": "---\ndescription: Another.\ntriggers: [hail, sleet]\n---\ntoken: ab12cd34ef56",
+    }
+
+    def found(query, session="main"):
+        return [each["name"] for each in call("skill_search", session, files, query=query)["skills"]]
+
+    assert list(map(found, ("frost", "beds", "sleet", "ab12cd34ef56"))) == [["a"], ["a"], ["b"], ["b"]]
+    assert found("ab12cd34ef56", GROUP) == []
+
+
+def test_skill_search_uses_the_embedder(sentence_model):
+    files = FILES | {"skills/cook/SKILL.md": skill("cook", "Suggests recipes.")}
+    search = next(
+        each for each in virtual(files).tools("main", embedder=sentence_model) if each.name == "skill_search"
+    )
+    assert json.loads(search("I am hungry"))["skills"][0]["name"] == "cook"
+
+
+def test_only_the_owner_is_told_why_a_skill_is_not_ready():
+    assert "absent" in call("skill_read", name="labels")["error"]
+    assert "absent" not in call("skill_read", GROUP, name="labels")["error"]
 
 
 def test_skill_tools_reach_ready_skills_only():

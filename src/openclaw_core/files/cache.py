@@ -41,6 +41,10 @@ class Cache(Generic[T]):
                 self._bytes -= self._values.popitem(last=False)[1][1]
         return value
 
+    def values(self) -> list[T]:
+        with self._lock:
+            return [value for value, _ in self._values.values()]
+
     def discard(self, key: Hashable) -> None:
         with self._lock:
             self._bytes -= self._values.pop(key, (None, 0))[1]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from dataclasses import replace
 from typing import Any
 
 from ..budget.limits import Budget
@@ -78,15 +79,14 @@ def make_server(
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         tools = await asyncio.to_thread(binding.tools, None)
+        readers = await asyncio.to_thread(replace(binding, write=False).tools, None)
         return types.ListToolsResult(
             tools=[
                 types.Tool(
                     name=name,
                     description=tool.description,
                     input_schema=tool.schema,
-                    annotations=types.ToolAnnotations(
-                        read_only_hint=name != "memory_append", destructive_hint=False
-                    ),
+                    annotations=types.ToolAnnotations(read_only_hint=name in readers, destructive_hint=False),
                 )
                 for name, tool in tools.items()
             ]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from ..budget.limits import Budget
 from ..errors import needs_extra
 from ..search.results import Embedder
-from ..tools.toolbox import Toolbox
+from ..tools.toolbox import describe_tools
 from ..workspace import Workspace
 from .binding import Binding, SessionChoice
 from .conversations import Asked
@@ -46,7 +46,7 @@ def attach(
         return f"{own}\n\n{held.prompt}" if own else held.prompt.text
 
     # The SDK wants the whole list up front. Each run is then offered those that its session has.
-    tools = [_wrap(binding, *each) for each in Toolbox.describe()]
+    tools = [_wrap(binding, *each) for each in describe_tools()]
     return agent.clone(instructions=instructions, tools=[*agent.tools, *tools])
 
 

@@ -55,6 +55,11 @@ def note_folders(tree: FileTree) -> list[Place]:
     return [_folder(tree, name) for name in tree.audience.note_folders]
 
 
+def own_folder(tree: FileTree) -> Place:
+    """The chat's own folder, else the owner's."""
+    return _folder(tree, tree.audience.chat_folder or NOTES)
+
+
 def _folder(tree: FileTree, name: str) -> Place:
     existing = tree.spellings(NOTES) if name == NOTES else []
     return existing[0] if existing else tree.at(name)

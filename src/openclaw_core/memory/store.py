@@ -12,12 +12,14 @@ from ..files.cache import MEBIBYTE
 from ..files.reader import FreshCache
 from ..files.tree import Access, FileTree
 from ..host.base import Host
-from ..search.results import Hits, Passage, Query
+from ..search.results import Embedder, Hits, Passage, Query
 from .quota import check_quota, note_sizes
 
 if TYPE_CHECKING:
+    from ..search.terms import Analyzer
     from .index import IndexedNotes, NoteIndex
 
+SEARCH_CHARS = 4_200
 MAX_QUERY_CHARS = 100_000
 
 
@@ -44,6 +46,15 @@ class MemoryStore:
         """A message of any length will do."""
         notes, query = self.notes(host, access), query._replace(text=query.text[-MAX_QUERY_CHARS:])
         return Recall(notes.engine.passages(notes.corpus, query), notes.diagnostics)
+
+    def embedders(self) -> list[Embedder]:
+        return [embedder for index in self._indexes.values() for embedder in index.engine.embedders()]
+
+    @cached_property
+    def analyzer(self) -> "Analyzer":
+        from ..search.terms import Analyzer
+
+        return Analyzer()
 
     def check_room(self, host: Host, access: Access, today: date, added: int) -> None:
         """Raise UsageError if a chat's notes would pass their quota."""

@@ -1,75 +1,124 @@
-"""Adds an entry to a memory file, in the file's own encoding and line ends, touching no existing byte."""
+"""Adds to memory files and changes them, one writer at a time."""
 
 import io
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 
-import webencodings
-
-from ..errors import HostError, UsageError
-from ..files.decoding import MAX_MARKDOWN_BYTES, decode
+from ..errors import AccessDenied, HostError
+from ..files.audience import CHATS
 from ..files.places import Place
 from ..files.tree import FileTree
 from ..host.base import PRIVATE, WritableHost
 from ..text import paths
+from .entries import entries, gist, same_heading, section_end
+from .note_file import NoteFile, Splice
+from .scope import memory_file
 
 LOCK = ".openclaw/memory.lock"
+TRIES = 5
 
 
-def append(
-    host: WritableHost,
-    tree: FileTree,
-    place: Place,
-    text: str,
-    now: datetime | None,
-    check_room: Callable[[int], None],
-) -> None:
-    """`now` is given for a daily note, which may be split. `check_room` gets the entry's size in bytes."""
-    if not isinstance(text, str) or not text.strip():
-        raise UsageError("there is no text to append")
-    if re.search("[\0\ud800-\udfff]", text):
-        raise UsageError("the text to append holds bytes that are not UTF-8 text")
-    entry = text.replace("\r\n", "\n").replace("\r", "\n").strip("\n")
-    try:
-        lock = host.lock(paths.join(tree.top.real, LOCK))
-    except io.UnsupportedOperation:
-        if now is None:
-            raise HostError(
-                f"this storage cannot append safely to {place.name}; write to the daily note"
-            ) from None
-        # A file for each entry needs no lock, and is read as part of the day's note.
-        addition = _addition(place, b"", entry)
-        check_room(len(addition))
-        host.create(f"{place.real[:-3]}-{now:%H%M%S%f}-{os.urandom(6).hex()}.md", addition, PRIVATE)
-        return
-    with lock:
+class Written(str):
+    """What `Memory.append` returns: the path of the file. If `is_repeat`, it already held the entry."""
+
+    is_repeat: bool
+
+    def __new__(cls, path: str, is_repeat: bool = False) -> Self:
+        written = super().__new__(cls, path)
+        written.is_repeat = is_repeat
+        return written
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`check_room` gets the bytes that a change would add, and may refuse them."""
+
+    host: WritableHost
+    tree: FileTree
+    is_owners: bool
+    now: datetime
+    check_room: Callable[[int], None]
+
+    def place(self, name: str | None) -> Place:
+        """The place of a file that the session may change."""
+        place = None if name is None else memory_file(self.tree, name)
+        if place is None or not (self.is_owners or place.name.startswith(f"{CHATS}/")):
+            raise AccessDenied("this session may read that memory, but not add to it or change it")
+        return place
+
+    def lock(self) -> AbstractContextManager[object] | None:
+        """None if the storage has no locks."""
         try:
-            existing = host.read(place.real, MAX_MARKDOWN_BYTES)
-        except FileNotFoundError:
-            existing = None
-        addition = _addition(place, existing or b"", entry)
-        check_room(len(addition))
-        if existing is None:
-            host.create(place.real, addition, PRIVATE)
+            return self.host.lock(paths.join(self.tree.top.real, LOCK))
+        except io.UnsupportedOperation:
+            return None
+
+    def locked(self, place: Place) -> AbstractContextManager[object]:
+        if (lock := self.lock()) is None:
+            raise HostError(
+                f"this storage cannot append safely to {place.name}, or change it; write to the daily note"
+            )
+        return lock
+
+    def add_to_note(self, place: Place, entry: str) -> None:
+        if lock := self.lock():
+            with lock:
+                self.append(NoteFile(self.host, place), entry)
         else:
-            host.append(place.real, addition)
+            # A file for each entry needs no lock, and is read as part of the day's note.
+            data = f"{entry}\n".encode()
+            self.check_room(len(data))
+            self.host.create(f"{place.real[:-3]}-{self.now:%H%M%S%f}-{os.urandom(6).hex()}.md", data, PRIVATE)
+
+    def add_long_term(self, place: Place, entry: str, heading: str | None) -> bool:
+        """False if it was there already."""
+        with self.locked(place):
+            for file in self.attempts(place):
+                if _repeats(file.text, entry, heading):
+                    return False
+                end = section_end(file.text, heading) if heading else None
+                if heading and end is None:
+                    gap = "\n" if file.text and not file.text.endswith("\n\n") else ""
+                    self.append(file, f"{gap}## {heading}\n{entry}")
+                elif end is None or end == len(file.lines):
+                    self.append(file, entry)
+                elif not self.swap(file, [Splice(end, end, entry.split("\n"))]):
+                    continue
+                break
+        return True
+
+    def attempts(self, place: Place) -> Iterator[NoteFile]:
+        """The file as it is, again and again, for as long as someone who takes no lock gets in between."""
+        for _ in range(TRIES):
+            yield NoteFile(self.host, place)
+        raise HostError(f"nothing was written: another program keeps changing {place.name}")
+
+    def append(self, file: NoteFile, entry: str) -> None:
+        addition = file.addition(entry)
+        self.check_room(len(addition))
+        if file.data is None:
+            self.host.create(file.place.real, addition, PRIVATE)
+        else:
+            self.host.append(file.place.real, addition)
+
+    def swap(self, file: NoteFile, splices: Sequence[Splice]) -> bool:
+        """False if the file has changed since it was read."""
+        old, new = file.data or b"", file.spliced(splices)
+        if len(new) > len(old):
+            self.check_room(len(new) - len(old))
+        return self.host.swap(file.place.real, old, new)
 
 
-def _addition(place: Place, existing: bytes, entry: str) -> bytes:
-    for problem in decode(place.name, existing)[1]:
-        raise UsageError(
-            f"nothing was written: {problem.place} is not UTF-8 text, and would then hold two encodings; "
-            "save it as UTF-8"
-        )
-    text, encoding = webencodings.decode(existing, "utf-8")
-    newline = "\r\n" if "\r\n" in text else "\n"
-    # A last line without its end was typed that way, or torn by a writer that was killed.
-    opening = "\n" if text and not text.endswith(("\n", "\r")) else ""
-    addition = webencodings.encode(f"{opening}{entry}\n".replace("\n", newline), encoding)
-    if len(existing) + len(addition) > MAX_MARKDOWN_BYTES:
-        raise UsageError(
-            f"{place.name} would pass the limit of {MAX_MARKDOWN_BYTES:,} bytes, and could not be read"
-        )
-    return bytes(addition)
+def _repeats(text: str, entry: str, heading: str | None) -> bool:
+    """Under another heading, the same words may be about someone else."""
+    held = {
+        gist(each.text) for each in entries("", text) if not heading or same_heading(each.heading, heading)
+    }
+    parts = entries("", entry)
+    if sum(part.text.count("\n") + 1 for part in parts) < sum(map(bool, map(str.strip, entry.split("\n")))):
+        return f"\n{entry}\n" in f"\n{text}\n"  # It brings a heading or code of its own.
+    return all(gist(part.text) in held for part in parts)

@@ -20,7 +20,12 @@ _SESSIONS: dict[Kind, str] = {
 TOOL_ADVICE = {
     "memory_search": "search before you answer about earlier work, decisions, people or dates",
     "memory_get": "read the lines around a search result",
+    "memory_list": "see which notes there are",
     "memory_append": "write down what should outlast this conversation",
+    "memory_replace": "correct an entry that is no longer true",
+    "memory_undo": "take that back",
+    "memory_review": "distil recent notes, at a check-in",
+    "memory_archive": "make room in MEMORY.md",
     "context_read": "read the lines that a shortened file above leaves out",
     "skill_search": "find a skill that the list above has no room to describe",
     "skill_read": "read a skill before you use it",

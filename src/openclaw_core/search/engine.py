@@ -57,6 +57,10 @@ class Engine:
             key, self._vectors.get(key) or Vectors(embedder), corpus.size * _VECTOR_BYTES
         )
 
+    def embedders(self) -> list[Embedder]:
+        """Those that were used lately."""
+        return [each.embedder for each in self._vectors.values()]
+
     def _ranked(
         self, corpus: Corpus, query: Query, timing: Timing, at_least: int = 0
     ) -> Iterator[tuple[int, float]]:

@@ -58,6 +58,10 @@ def analyze_whole(text: str, analyzer: Analyzer) -> Analyzed:
     return _analyzed(text, [([0, len(text), 1, 1, *_NONE, *_NONE], 0)], analyzer)
 
 
+def passage_texts(text: str) -> list[str]:
+    return [text[start:end] for (start, end, *_), _ in _spans(text)]
+
+
 def _analyzed(text: str, passages: Iterable[tuple[list[int], int]], analyzer: Analyzer) -> Analyzed:
     spans, packed, shapes, levels = [], [], [], []
     heading, language_of, languages = b"", passage_languages(text), set()

@@ -4,16 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
 from ..display import html
 from ..errors import UsageError, expect
 from ..text.plain import line_range
-
-if TYPE_CHECKING:
-    from .times.periods import Period
 
 Embedder = Callable[[list[str]], Any]
 Progress = Callable[[int, int], None]
@@ -49,13 +46,20 @@ class Ranking:
             raise UsageError("half_life_days must be above 0")
 
 
+class Period(NamedTuple):
+    """Some days, `first` and `last` included."""
+
+    first: date
+    last: date
+
+
 class Query(NamedTuple):
     text: str
     today: date
     ranking: Ranking = Ranking()
     embedder: Embedder | None = None
     memo: dict[str, Any] | None = None  # Holds its vector, if it is put to several corpora.
-    within: "Period | None" = None  # Only notes of these days will do.
+    within: Period | None = None  # Only notes of these days will do.
 
 
 class Passage(NamedTuple):

@@ -148,3 +148,6 @@ def _weight(word: str) -> float:
         return _STOP_WEIGHT
     is_id = len(word) > 4 and not word.isdigit() and any(map(str.isdigit, word))
     return _ID_WEIGHT if is_id else 1.0
+
+
+STOP_TERMS = frozenset(Analyzer().weighted(" ".join(_STOP_WORDS)))

@@ -107,7 +107,7 @@ def test_the_heartbeats_agent_is_the_one_named():
 
 def test_any_sandbox_backend_loads():
     workspace = virtual({}, {"agents": {"defaults": {"sandbox": {"mode": "off", "backend": "podman"}}}})
-    assert len(Binding(workspace, "main", None, True).tools(None)) == 6
+    assert len(Binding(workspace, "main", None, True).tools(None)) == 11
     assert gw.sandbox_for(workspace.config, workspace.session("main")).backend == "podman"
 
 

@@ -6,11 +6,19 @@ from collections.abc import Iterable
 from ...config.dialects import DIALECTS
 
 _OUR_FILE_READERS = ("context_read", "skill_search", "skill_read")
+# A rule that was written against one of the older tools holds against those that do the like.
+_ALSO_DENIED_BY = {
+    "memory_list": ("memory_search", "memory_get"),
+    "memory_replace": ("memory_search", "memory_get", "memory_append"),
+    "memory_undo": ("memory_get", "memory_append", "memory_replace"),
+    "memory_review": ("memory_search", "memory_get", "memory_append"),
+    "memory_archive": ("memory_append",),
+}
 _GROUPS = {
     "fs": f"read write edit apply_patch ls {' '.join(_OUR_FILE_READERS)}",
     "runtime": "exec process code_execution secrets",
     "web": "web_search web_fetch x_search",
-    "memory": "memory_search memory_get memory_append",
+    "memory": f"memory_search memory_get memory_append {' '.join(_ALSO_DENIED_BY)}",
     "sessions": """sessions sessions_list sessions_history sessions_send sessions_spawn sessions_yield
         sessions_search subagents session_status conversations_list conversations_send conversations_turn
         github_identity_status github_publish agents_wait suggest_task dismiss_task""",
@@ -29,7 +37,7 @@ _ALIASES = {"bash": "exec", "apply-patch": "apply_patch", "cron": "automations"}
 
 # fmt: off
 PROFILES = {
-    "minimal": ("session_status", "memory_search", "memory_get", *_OUR_FILE_READERS),
+    "minimal": ("session_status", "memory_search", "memory_get", "memory_list", *_OUR_FILE_READERS),
     "messaging": ("message", "session_status", "sessions_list", "sessions_history", "sessions_send"),
     "coding": (
         "group:fs", "group:runtime", "group:memory", "group:sessions", "automations", "view_image",
@@ -65,7 +73,7 @@ def allows(patterns: Iterable[str], name: str) -> bool:
 
 def denies(patterns: Iterable[str], name: str) -> bool:
     """Under any of the tool's names. A group that we do not know may hold any tool."""
-    names = {_canonical(name)}
+    names = {_canonical(name), *_ALSO_DENIED_BY.get(name, ())}
     names |= {alias for alias, meaning in _ALIASES.items() if meaning in names}
     if names & {"image", "view_image"}:
         names = {"image", "view_image"}

@@ -12,6 +12,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from ..languages import language_of
+from ..results import Period
 from ..terms import fold
 from .phrases import Fields, Piece, pieces
 
@@ -40,13 +41,6 @@ _LEADS = {
     "year": r"\b(?:in|during|of|since|throughout|em|de|durante|desde) $",
     "day": r"\b(?:(?:on|since|from) the|dia) $",
 }
-
-
-class Period(NamedTuple):
-    """Some days, `first` and `last` included."""
-
-    first: date
-    last: date
 
 
 class Reading(NamedTuple):
@@ -100,7 +94,7 @@ def _expressions(text: str, found: list[Piece], today: date, latest: date) -> It
                         period = Period(period.first, second.last)
             if period is None and _is_time(text, group):
                 period = _opened(text, group, _period(group.fields, today, latest), today)
-        if period:
+        if period and period.first <= period.last:
             yield group, period
 
 

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus import Corpus, Scores
-from ..results import Query, Ranking
+from ..results import Period, Query, Ranking
 from ..terms import Analyzer
 from .asking import telling_words
-from .periods import Period, Reading, read_times
+from .periods import Reading, read_times
 from .phrases import MONTHS
 
 _IN_PERIOD = 0.6  # What a match gains for being from those days,
