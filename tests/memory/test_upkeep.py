@@ -214,6 +214,67 @@ def test_forget_takes_one_of_several_plain_lines_and_finds_chinese():
         memory.forget(" - ")
 
 
+@pytest.mark.parametrize(
+    ("before", "text", "after"),
+    [
+        ("## Bob\n- Tea.\n## Ana\n- Nuts.\n", "Ana", "## Bob\n- Tea.\n## ...\n- Nuts.\n"),
+        ("Ana’s key:\n- abc\n- def\n\n- Other.\n", "Ana's", "\n- Other.\n"),
+        ("| phone |\n|---|\n| 1 |\n", "phone", "| ... |\n|---|\n| 1 |\n"),
+        ("- Don't call.\n- The pin is **1234**.\n", "pin is 1234", "- Don't call.\n"),
+        ("- Don't call.\n- Don rang.\n", "Don", "- Don't call.\n"),
+        (f"Ana will {'soon ' * 12}join\nAcme in March.\nOther.\n", "Ana", "Other.\n"),
+        ("- 他住在上\n  海。\n- 好。\n", "上海", "- 好。\n"),
+    ],
+)
+def test_forget_takes_whole_entries_and_leaves_the_rest_meaning_what_it_did(before, text, after):
+    memory = memory_of(before)
+    memory.forget(text)
+    assert long_term(memory) == after
+
+
+def test_forget_reaches_earlier_forms_of_a_passage(tmp_path):
+    asked = []
+    embedder = oc.CachedEmbedder(lambda texts: asked.extend(texts) or [[1, 1]] * len(texts), "toy", tmp_path)
+    workspace = virtual({"MEMORY.md": "- Ana\n  - is ill\n- Ana lives\n  in Porto\n"})
+    memory = workspace.memory("main")
+    for change in (
+        lambda: memory.append("Ana rang."),
+        lambda: memory.append("Bought milk."),
+        lambda: memory.replace("Porto", "Faro"),
+        lambda: memory.replace("ill", "well"),
+    ):
+        change()
+        workspace.embed(embedder)
+    memory.forget("Ana")
+    stored, asked[:] = sorted(asked), []
+    embedder(stored)
+    assert (sorted(asked), memory.history()) == (stored, [])
+
+
+def test_a_change_never_lands_on_someone_elses_entry():
+    memory = memory_of("## Ana\n- ok\n### Food\n## Bob\n- ill\n  - since 8080\n### Food\n")
+    edit = memory.replace("ok", "ill")
+    memory.replace("ill", "away", line=2)
+    for attempt, refusal in (
+        (lambda: memory.undo(edit), "changed or moved"),
+        (lambda: memory.replace("- ill", ""), "the lines under"),
+        (lambda: memory.replace("since 80", "x"), "does not hold"),
+        (lambda: memory.append("- Tea.", long_term=True, heading="Food"), "'Ana > Food' or 'Bob > Food'"),
+    ):
+        with pytest.raises(oc.UsageError, match=refusal):
+            attempt()
+    for heading in ("Bob > Food", "Ana > Food"):
+        assert not memory.append("- Tea.", long_term=True, heading=heading).is_repeat
+
+
+def test_an_archive_goes_by_the_date_that_starts_an_entry_and_keeps_steps_together():
+    log = "## Log\n- June 3, 2026: c\n- June 2, 2026: b\n- June 1, 2026: a\n"
+    memory = memory_of(f"## Me\n- Born 1985-03-02\n## Steps\n1. Stop\n2. Copy\n{log}")
+    assert [each.text[-1] for each in memory.archive(memory.fullness().chars - 25)] == ["b", "a"]
+    memory.replace("- Born 1985-03-02", "- Born 1985-03-02 <!-- pin -->")
+    assert [each.text for each in memory.archive(memory.fullness().chars - 3)] == ["1. Stop", "2. Copy"]
+
+
 def test_forget_erases_nothing_if_a_file_cannot_be_searched():
     memory = memory_of(FACTS, **{"memory/huge.md": b"x" * 9_000_000})
     with pytest.raises(oc.HostError, match=r"nothing was erased.*huge.md"):
@@ -263,7 +324,7 @@ def test_an_archive_takes_the_oldest_with_their_headings_and_leaves_the_pinned()
     assert [each.text for each in memory.archive(len(text) - 9)] == ["- Oldest.\n  - Its detail."]
     assert long_term(memory) == text.replace(old, "")
     (hit,) = memory.search("detail", 20)
-    assert (hit.path, hit.context) == ("memory/archive/long-term-2026.md", "")
+    assert (hit.path, hit.context) == ("memory/archive/long-term-2026.md", "## 2024-01-05")
     assert old.strip() in memory.get(hit.path).text
 
 

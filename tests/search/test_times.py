@@ -96,6 +96,26 @@ def test_a_date_favours_its_day_and_hides_no_better_match():
     assert memory.search("a meeting recently").days == ()
 
 
+@pytest.mark.parametrize(
+    ("query", "entry"),
+    [
+        ("Tell me about May", "May is my sister"),
+        ("Monday.com", "Monday.com is our tool"),
+        ("五月天", "五月天是最喜欢的乐队"),
+        ("Is date night Thursday?", "Date night is Thursday"),
+        ("What's on this Friday?", "Dentist on Friday"),
+        ("conta dia 10", "A conta de luz vence dia 10"),
+    ],
+)
+def test_a_word_that_passes_for_a_time_hides_no_long_term_entry(query, entry):
+    assert entry in workspace_with(**{"MEMORY.md": f"- {entry}"}).memory("main").search(query)[0].text
+
+
+def test_words_that_no_note_holds_are_not_passed_off_as_found(memory):
+    assert (memory.search("outage yesterday").matched, memory.search("yesterday").matched) == (False, True)
+    assert memory.search("outage", since="2026-06-01") == []
+
+
 def test_today_is_the_users_day():
     config = {"agents": {"defaults": {"userTimezone": "Pacific/Auckland"}}}
     memory = virtual(NOTES, config, clock=lambda: NOW + timedelta(hours=1)).memory("main")
@@ -152,6 +172,7 @@ def test_any_words_give_periods_that_run_forward(words, gap, today):
         ("Rechnungen bezahlt.", "Rechnung"),
         ("Купили новую машину.", "машина"),
         ("Вечером красный закат.", "красная"),
+        ("Samsung batteries: João, Los Angeles, Las Vegas", "battery"),
         ("We met Ana de Souza at the meetings.", "meeting"),
     ],
 )

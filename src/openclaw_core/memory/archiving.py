@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from datetime import date
 
 from ..budget import pins
 from ..budget.outline import Block, leads, outline
@@ -10,7 +11,9 @@ from .entries import Entry, entries
 from .note_file import NoteFile, Splice
 from .writing import Writer
 
-_DATE = re.compile(r"((?:19|20)\d\d)[-/.年](\d\d?)(?:[-/.月](\d\d?))?")
+_START = re.compile(r"\W*+(.{0,24}?(?:19|20)\d\d(?:[-/.年]\d\d?(?:[-/.月]\d\d?)?)?)")
+_ISO = re.compile(r"(\d{4})\D(\d\d?)(?:\D(\d\d?))?")
+_LATER_STEP = re.compile(r"(?:[2-9]|1[0-2])[.)] ")
 
 
 def archive(writer: Writer, source: Place, target: Place, keep_chars: int) -> list[Entry]:
@@ -38,7 +41,7 @@ def _choose(source: str, keep_chars: int) -> tuple[set[int], set[int]]:
     text, blocks = outline(source)
     is_lead, tiers = leads(text, blocks), pins.tiers(text, blocks)
     moved, excess = set[int](), len(source) - keep_chars
-    for group in _oldest_first(text, blocks, _groups(blocks, is_lead)):
+    for group in _oldest_first(text, blocks, _groups(text, blocks, is_lead)):
         if excess > 0 and all(tiers[index] != pins.PINNED for index in group):
             moved.update(group)
             excess -= sum(len(text[blocks[index].start : blocks[index].end].rstrip()) for index in group)
@@ -59,14 +62,15 @@ def _choose(source: str, keep_chars: int) -> tuple[set[int], set[int]]:
     return lines_of(copied - kept), lines_of(copied & kept)
 
 
-def _groups(blocks: list[Block], is_lead: list[bool]) -> list[list[int]]:
-    """Blocks that move as one: a bullet and those under it, a fence and its code."""
+def _groups(text: str, blocks: list[Block], is_lead: list[bool]) -> list[list[int]]:
+    """Blocks that move as one: a bullet and those under it, a fence and its code, a few numbered steps."""
     groups: dict[int, list[int]] = {}
     top_of: dict[int, int] = {}
     for index, block in enumerate(blocks):
-        above = (index - 1,) if block.follows else block.needs
+        follows = block.follows or _LATER_STEP.match(text, block.start)
+        above = (index - 1,) if follows else block.needs
         top = next((top_of[each] for each in above if each in top_of), None)
-        if top is None or not (block.follows or blocks[top].role in ("item", "code")):
+        if top is None or not (follows or blocks[top].role in ("item", "code")):
             top = None if block.role in ("heading", "filler") or is_lead[index] else index
         if top is not None:
             top_of[index] = top
@@ -79,9 +83,7 @@ def _oldest_first(text: str, blocks: list[Block], groups: list[list[int]]) -> li
     sections: defaultdict[int | None, list[tuple[tuple[int, ...], list[int]]]] = defaultdict(list)
     for group in groups:
         above = sorted(_with_needs(blocks, {group[0]}), reverse=True)
-        # A date further on in a line is what the entry is about, and not when it was written.
-        dates = (_DATE.search(text[blocks[each].start : blocks[each].end][:24]) for each in above)
-        day = next((tuple(int(part or 0) for part in found.groups()) for found in dates if found), ())
+        day = next(filter(None, (_date(text[blocks[each].start : blocks[each].end]) for each in above)), ())
         heading = next((each for each in above if blocks[each].role == "heading"), -1)
         sections[None if day else heading].append((day, group))
     aged = [
@@ -90,6 +92,18 @@ def _oldest_first(text: str, blocks: list[Block], groups: list[list[int]]) -> li
         for age, (_, group) in enumerate(sorted(members, reverse=True))
     ]
     return [group for _, group in sorted(aged)]
+
+
+def _date(entry: str) -> tuple[int, ...]:
+    """The one with which it starts. A date further on is what it is about, and not when it was written."""
+    if not (start := _START.match(entry)):
+        return ()
+    if plain := _ISO.fullmatch(start[1]):
+        return tuple(int(part or 0) for part in plain.groups())
+    from ..search.times.periods import read_times
+
+    reading = read_times(start[1], date.max)
+    return reading.periods[0].first.timetuple()[:3] if reading.periods and not reading.rest.strip() else ()
 
 
 def _with_needs(blocks: list[Block], chosen: set[int]) -> set[int]:

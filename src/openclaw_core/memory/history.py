@@ -21,8 +21,9 @@ class Edit:
     old: str
     new: str
     time: str
-    above: int = field(repr=False)  # The checksum of the line before, to find the place again.
-    copies: int = field(repr=False)  # How often `old` was left in the file, to tell if it is back.
+    above: int = field(repr=False)  # The checksums of the line before and of the heading, to find the place.
+    section: int = field(repr=False)
+    copies: int = field(repr=False)  # How often `old` was left in the section, to tell if it is back.
 
     def screened(self, screen: Screen) -> "Edit":
         """As a session with that screen may see it."""

@@ -45,7 +45,9 @@ def _days(name: str, given: date | str, now: datetime) -> Period:
         with suppress(ValueError):
             given = datetime.fromisoformat(given)
     if isinstance(given, datetime):
-        given = (given.astimezone(now.tzinfo) if given.tzinfo else given).date()
+        with suppress(OverflowError):
+            given = given.astimezone(now.tzinfo) if given.tzinfo else given
+        given = given.date()
     if isinstance(given, date):
         return Period(given, given)
     from ..search.times.periods import read_times

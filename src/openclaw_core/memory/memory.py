@@ -214,8 +214,9 @@ class Memory:
         if folder := visit.access.audience.chat_folder:  # What the owner shares with a chat is not its own.
             tree = FileTree(tree.reader, replace(visit.access, audience=Audience(chat_folder=folder)))
         if dry_run:
-            found = [entry for held in forgetting.find(tree, wanted).values() for entry in held]
-            return found + forgetting.as_entries(forgetting.in_history(History(tree), wanted))
+            found = forgetting.find(tree, wanted)
+            edits = forgetting.in_history(History(tree), wanted, found)
+            return [entry for held in found.values() for entry in held] + forgetting.as_entries(edits)
         embedders = [self._embedder, *self._store.embedders()]
         return forgetting.erase(replace(self._writer(), tree=tree), wanted, embedders)
 

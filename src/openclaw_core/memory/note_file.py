@@ -93,4 +93,4 @@ def clean(name: str, text: object) -> str:
 
 
 def _newline(raw: str) -> str:
-    return "\r\n" if "\r\n" in raw else "\n"
+    return "\r\n" if "\r\n" in raw else "\r" if "\r" in raw and "\n" not in raw else "\n"

@@ -9,12 +9,13 @@ from ..errors import UsageError
 from ..files.places import Place
 from ..files.tree import FileTree
 from ..text import markdown
-from .entries import Entry
+from .entries import Entry, has_lines_under
 from .history import Edit, History
 from .note_file import NoteFile, Splice
 from .writing import Writer
 
 _MOST_CANDIDATES = 5
+_NOTHING_LEFT = re.compile(r"[\s>]*+(?:[-*+•]|\d+[.)]|#+)?\s*+(?:\[[ xX]\])?[\s.,:!。，|*_]*")
 
 
 class NoMatch(UsageError):
@@ -28,6 +29,7 @@ def replace_once(writer: Writer, place: Place, old: str, new: str, line: int | N
             splice, lines = _splice(writer.tree, file, old, new, line), file.lines
             before = lines[splice.start : splice.end]
             after = [*lines[: splice.start], *splice.lines, *lines[splice.end :]]
+            sections = _sections(after)
             edit = Edit(
                 place.name,
                 splice.start + 1,
@@ -35,7 +37,8 @@ def replace_once(writer: Writer, place: Place, old: str, new: str, line: int | N
                 "\n".join(splice.lines),
                 writer.now.isoformat(timespec="seconds"),
                 _checksum(lines, splice.start),
-                len(_starts(after, before)),
+                sections[splice.start],
+                sum(sections[start] == sections[splice.start] for start in _starts(after, before)),
             )
             # The record comes first, so that no kill can leave a change that cannot be undone.
             history.save([*history.edits, edit])
@@ -66,7 +69,7 @@ def undo(writer: Writer, place: Place, edit: Edit) -> None:
 
 def _splice(tree: FileTree, file: NoteFile, old: str, new: str, line: int | None) -> Splice:
     text, name = file.text, file.place.name
-    found = _occurrences(text, old)
+    found = (each for each in _occurrences(text, old) if not _splits_number(text, each[0], len(old)))
     if line is not None:
         found = ((offset, first) for offset, first in found if first + 1 == line)
     if not (some := list(islice(found, _MOST_CANDIDATES + 1))):
@@ -84,9 +87,19 @@ def _splice(tree: FileTree, file: NoteFile, old: str, new: str, line: int | None
     offset, first = some[0]
     start, end = text.rfind("\n", 0, offset) + 1, f"{text}\n".index("\n", offset + len(old))
     result = text[start:offset] + new + text[offset + len(old) : end]
-    # A bullet with nothing left to say goes too.
-    is_empty = not new.strip() and not any(re.search(r"\w", each.content) for each in markdown.lines(result))
-    return Splice(first, first + old.count("\n") + 1, [] if is_empty else result.split("\n"))
+    after = first + old.count("\n") + 1
+    if new.strip() or not _NOTHING_LEFT.fullmatch(result):
+        return Splice(first, after, result.split("\n"))
+    if has_lines_under(text, first, after):
+        raise UsageError(
+            f"nothing was changed: the lines under {name}:{first + 1} would pass for part of another entry; "
+            "remove them with it"
+        )
+    return Splice(first, after)
+
+
+def _splits_number(text: str, offset: int, length: int) -> bool:
+    return any(at and re.match(r"\d\d", text[at - 1 : at + 1]) for at in (offset, offset + length))
 
 
 def _occurrences(text: str, old: str) -> Iterator[tuple[int, int]]:
@@ -101,9 +114,11 @@ def _occurrences(text: str, old: str) -> Iterator[tuple[int, int]]:
 def _reversal(file: NoteFile, edit: Edit) -> Splice | None:
     """None if the old lines are there already."""
     lines, old, new = file.lines, edit.old.split("\n"), edit.new.split("\n") if edit.new else []
-    if len(_starts(lines, old)) > edit.copies:
+    sections = _sections(lines)
+    if sum(sections[start] == edit.section for start in _starts(lines, old)) > edit.copies:
         return None
-    starts = _starts(lines, new) if new else range(len(lines) + 1)
+    anywhere = _starts(lines, new) if new else range(len(lines) + 1)
+    starts = [start for start in anywhere if sections[start] == edit.section] or ([] if new else anywhere)
     if not starts or file.data is None:
         raise UsageError(f"nothing was undone: {edit.path}:{edit.line} has been changed or moved since")
     start = min(starts, key=lambda each: (_checksum(lines, each) != edit.above, abs(each + 1 - edit.line)))
@@ -114,6 +129,14 @@ def _starts(lines: list[str], wanted: list[str]) -> list[int]:
     """Where a run of whole lines begins."""
     text, run = ("\n".join(["", *each, ""]) for each in (lines, wanted))
     return [line for _, line in _occurrences(text, run)]
+
+
+def _sections(lines: list[str]) -> list[int]:
+    """For the place before each line, and for the end, the checksum of the last heading above."""
+    found = [-1]
+    for index, line in enumerate(markdown.lines("\n".join([*lines, ""])) if lines else ()):
+        found.append(_checksum(lines, index + 1) if line.kind == "heading" else found[-1])
+    return found
 
 
 def _checksum(lines: list[str], start: int) -> int:

@@ -40,7 +40,7 @@ class MemoryStore:
     def search(self, host: Host, access: Access, query: Query, max_chars: int) -> Hits:
         notes = self.notes(host, access)
         hits = notes.engine.hits(notes.corpus, query, max_chars)
-        return Hits(hits, notes.diagnostics, hits.days)
+        return Hits(hits, notes.diagnostics, hits.days, hits.matched)
 
     def recall(self, host: Host, access: Access, query: Query) -> Recall:
         """A message of any length will do."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from typing import Self
 
 from ..errors import AccessDenied, HostError
@@ -78,9 +79,9 @@ class Writer:
         """False if it was there already."""
         with self.locked(place):
             for file in self.attempts(place):
-                if _repeats(file.text, entry, heading):
-                    return False
                 end = section_end(file.text, heading) if heading else None
+                if _repeats(file.text if end is None else "\n".join(file.lines[:end]), entry, heading):
+                    return False
                 if heading and end is None:
                     gap = "\n" if file.text and not file.text.endswith("\n\n") else ""
                     self.append(file, f"{gap}## {heading}\n{entry}")
@@ -115,10 +116,12 @@ class Writer:
 
 def _repeats(text: str, entry: str, heading: str | None) -> bool:
     """Under another heading, the same words may be about someone else."""
-    held = {
-        gist(each.text) for each in entries("", text) if not heading or same_heading(each.heading, heading)
-    }
+    found = entries("", text)
+    if heading:  # The text ends with that section, if it has one.
+        name = heading.rpartition(" > ")[2]
+        found = list(takewhile(lambda each: same_heading(each.heading, name), reversed(found)))
+    held = {gist(each.text) for each in found}
     parts = entries("", entry)
-    if sum(part.text.count("\n") + 1 for part in parts) < sum(map(bool, map(str.strip, entry.split("\n")))):
-        return f"\n{entry}\n" in f"\n{text}\n"  # It brings a heading or code of its own.
-    return all(gist(part.text) in held for part in parts)
+    if [part.text for part in parts] != [entry]:  # It brings a heading or a lead-in of its own.
+        return f"\n{entry}\n" in f"\n{text}\n"
+    return gist(entry) in held

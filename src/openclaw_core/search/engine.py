@@ -33,7 +33,7 @@ class Engine:
         if hits and len(hits[0].text) > max_chars:
             match = self.analyzer.locate(self.analyzer.query(timing.subject), hits[0].text)
             hits = [narrow(hits[0], match, max_chars)]
-        return Hits(hits, days=timing.periods)
+        return Hits(hits, (), timing.periods, bool(timing.subject) or not timing.has_other_words)
 
     def passages(self, corpus: Corpus, query: Query) -> tuple[Passage, ...]:
         """The best passages, in order, for a caller who will choose among them."""
@@ -70,7 +70,7 @@ class Engine:
                 scores = self.match(corpus, timing.subject, terms).scores
             if (similarity := self.similarity(corpus, query)) is not None:
                 scores = blend(corpus, scores, similarity, query.ranking.semantic)
-        scores = weigh(self.analyzer, corpus, scores, timing, query.today)
+        scores = weigh(self.analyzer, corpus, scores, timing, query)
         if query.within:
             scores = scores * in_periods(corpus, [query.within])
         return rank(corpus, scores, timing.applied_to(query), at_least)

@@ -21,14 +21,16 @@ _WORDS = {
     "german": """der die das den dem des ein eine einen einem einer und ist sind wurde wurden nicht mit für
         von zu zum zur im auf aus bei nach ich wir sie auch noch sich haben werden gestern heute""",
 }
-_MARKERS = {language: frozenset(words.split() + words.title().split()) for language, words in _WORDS.items()}
+# In lower case only: with a capital, they are as often part of a name, as in "Los Angeles".
+_MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
 _ANY_MARKER = frozenset[str]().union(*_MARKERS.values())
 _SPELLINGS = {
-    "portuguese": re.compile("[ãõ]"),
-    "spanish": re.compile("[ñ¿¡]|ción|ciones"),
-    "french": re.compile(r"[èœùî]|ée|é[sr]\b|\b[ldLD]['’]\w\w|aux\b"),
-    "german": re.compile(r"[ßäöü]|\w{3}ung(?:en)?\b"),
+    "portuguese": re.compile(r"\b[a-z]\w*[ãõ]|ç[ãõ]"),
+    "spanish": re.compile(r"[¿¡]|ción|ciones|\b[a-z]\w*ñ"),
+    "french": re.compile(r"\b[a-z]\w*(?:[èœùî]|é[esr]\b|aux\b)|\b[ld]['’]\w\w"),
+    "german": re.compile(r"ß|\b[a-z]\w*[äöü]|\w{3}ungen\b|\bge\w{4,}t\b"),
 }
+_SAMPLE = 2_000
 _DOCUMENT_VOTE = 1.5  # So one name such as "de Souza" does not turn a line of an English note.
 
 # Stemmers know these endings only with their accents, and leave some plurals apart from the singular.
@@ -69,7 +71,9 @@ def _votes(text: str) -> Counter[str]:
     found = _ANY_MARKER.intersection(text.split())
     votes = Counter({language: len(found & markers) for language, markers in _MARKERS.items()})
     if votes[ENGLISH] < 3:
-        votes.update(language for language, spelling in _SPELLINGS.items() if spelling.search(text))
+        votes.update(
+            language for language, spelling in _SPELLINGS.items() if spelling.search(text, 0, _SAMPLE)
+        )
     return votes
 
 

@@ -68,5 +68,5 @@ def relevance(engine: Engine, corpus: Corpus, query: Query) -> Relevance:
             scores = blend(corpus, scores, similarity, query.ranking.semantic)
     if strength < _CHANCE:
         return Relevance(scores, 0, query)
-    scores = weigh(engine.analyzer, corpus, scores, timing, query.today)
+    scores = weigh(engine.analyzer, corpus, scores, timing, query)
     return Relevance(scores, strength, timing.applied_to(query))

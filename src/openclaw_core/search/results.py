@@ -120,7 +120,8 @@ class Hit:
 class Hits(list[Hit]):
     """A plain list of `Hit`, best first, with the `diagnostics` of files that could not be searched.
 
-    `days` holds the first and last date of each span that the query was taken to name.
+    `days` holds the first and last date of each span that the query was taken to name. If no note
+    holds any of its other words, `matched` is false, and the hits are merely from those days.
     """
 
     def __init__(
@@ -128,9 +129,11 @@ class Hits(list[Hit]):
         hits: Sequence[Hit] = (),
         diagnostics: tuple[Diagnostic, ...] = (),
         days: Sequence[tuple[date, date]] = (),
+        matched: bool = True,
     ) -> None:
         super().__init__(hits)
         self.diagnostics, self.days = diagnostics, tuple((first, last) for first, last in days)
+        self.matched = matched
 
     def __repr__(self) -> str:
         return f"[{', '.join(map(repr, self[:2]))}{f', and {len(self) - 2} more' if len(self) > 2 else ''}]"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from ..budget.limits import Budget
 from ..budget.splitting import clip
+from ..errors import UsageError
 from ..files.audience import LONG_TERM
 from ..memory.entries import Entry
 from ..memory.memory import REVIEW_CHARS, Memory
@@ -86,7 +88,7 @@ class MemoryTools:
     ) -> Result:
         """Add an entry to today's note, so that later conversations can find it."""
         memory = self.memory()
-        close = memory.similar(text)[:1] if self.has_long_term else []
+        close = memory.similar(text) if self.has_long_term else []
         written = memory.append(text, long_term=long_term, heading=heading)
         result: Result = {"path": written}
         if written.is_repeat:
@@ -107,9 +109,13 @@ class MemoryTools:
         outcome = {"nowReads": clip(edit.new, _ENTRY_CHARS)} if edit.new else {"removed": True}
         return {"path": edit.path, "line": edit.line, **outcome, **self._fullness()}
 
-    def memory_undo(self) -> Result:
+    def memory_undo(
+        self, back: Annotated[int, Field(ge=1, description="2 for the one before")] = 1
+    ) -> Result:
         """Take back the last memory_replace."""
-        edit = self.memory().undo()
+        if len(edits := self.memory().history()) < back:
+            raise UsageError(f"there are only {len(edits)} replacements to undo")
+        edit = self.memory().undo(edits[-back])
         return {"path": edit.path, "restored": clip(edit.old, _ENTRY_CHARS), **self._fullness()}
 
     def memory_review(
@@ -135,7 +141,8 @@ def _full(fullness: Fullness) -> Result:
 
 
 def _shown(entry: Entry) -> Result:
-    return {"path": entry.path, "line": entry.start_line, "text": clip(entry.text, _ENTRY_CHARS)}
+    under = {"under": clip(entry.heading, _ENTRY_CHARS)} if entry.heading else {}
+    return {"path": entry.path, "line": entry.start_line, **under, "text": clip(entry.text, _ENTRY_CHARS)}
 
 
 def _reviewed(review: Review, chars: int) -> Result:
@@ -143,6 +150,7 @@ def _reviewed(review: Review, chars: int) -> Result:
     result: Result = {
         "notes": [
             {"path": each.path, "from": each.start_line, "text": clip(each.text, chars)}
+            | ({"cut": "read the rest with memory_get"} if len(each.text) > chars else {})
             for each in review.notes
         ],
         "nearDuplicates": [list(map(_shown, pair)) for pair in review.duplicates[: most // 2]],
@@ -171,9 +179,22 @@ def _found(hits: Hits, most: int, least_score: float) -> Result:
         for hit in hits[:most]
         if hit.score >= least_score
     ]
-    days = [str(first) if first == last else f"{first} to {last}" for first, last in hits.days]
+    about = {
+        "days": [_span(*each) for each in hits.days],
+        "note": not hits.matched and "no note holds the query's other words; these are only from those days",
+        "moreWithAHigherMaxResults": bool(hits.days) and len(hits) > most,
+        "filesNotFullySearched": len(hits.diagnostics),
+    }
+    return {"results": results} | {key: value for key, value in about.items() if value}
+
+
+def _span(first: date, last: date) -> str:
+    if first == last:
+        return str(first)
     return (
-        {"results": results}
-        | ({"days": days} if days else {})
-        | ({"filesNotFullySearched": len(hits.diagnostics)} if hits.diagnostics else {})
+        f"until {last}"
+        if first == date.min
+        else f"since {first}"
+        if last == date.max
+        else f"{first} to {last}"
     )

@@ -285,11 +285,16 @@ def _weeks() -> Iterator[_Rule]:
     def weekday(today: date, word: str, which: str | None) -> Fields:
         if which and not re.fullmatch("this|.?es..", which):
             return _weekday_back(today, max(1, _steps(which)), word)
-        return {"weekday": _index(_WEEKDAYS, word)}
+        return {"weekday": _index(_WEEKDAYS, word)} | (_back(today, 0, "week") if which else {})
 
     yield _rule(rf"{_WEEKDAY} {after}", weekday)
+    yield _rule(
+        rf"(this|[nd]?es[ts][ea]) {_WEEKDAY}",
+        lambda today, which, word: weekday(today, word, which),
+        named=True,
+    )
     yield _rule(rf"{before} {_WEEKDAY}", lambda today, which, word: weekday(today, word, which))
-    yield _rule(_WEEKDAY, partial(weekday, which=None), named=True)
+    yield _rule(rf"{_WEEKDAY}(?![.@]\w)", partial(weekday, which=None), named=True)
 
 
 def _single_words() -> Iterator[_Rule]:
@@ -302,7 +307,7 @@ def _single_words() -> Iterator[_Rule]:
     yield _rule(
         r"(\d{4}|[〇零一二三四五六七八九]{4}) ?年", lambda _, year: {"year": number(year)}, named=True
     )
-    yield _rule(rf"({HAN_NUMBER}) ?月份?", lambda _, count: {"month": number(count)}, named=True)
+    yield _rule(rf"({HAN_NUMBER}) ?月份?(?!天)", lambda _, count: {"month": number(count)}, named=True)
     yield _rule(rf"({HAN_NUMBER}) ?[日号]", lambda _, count: {"day": number(count)}, sure=False, named=True)
     yield _rule(r"['’](\d\d)", lambda _, year: {"year": 2000 + int(year)}, sure=False)
     yield _rule(_YEAR, lambda _, year: {"year": int(year)}, sure=False, named=True)

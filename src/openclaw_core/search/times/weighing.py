@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..corpus import Corpus, Scores
 from ..results import Period, Query, Ranking
-from ..terms import Analyzer
+from ..terms import Analyzer, fold
 from .asking import telling_words
 from .periods import Reading, read_times
 from .phrases import MONTHS
@@ -60,7 +60,9 @@ def timing_of(analyzer: Analyzer, corpus: Corpus, query: Query) -> Timing:
     is_found = terms and (
         query.embedder or corpus.match(terms, analyzer.aliases(telling, corpus.languages)).evidence
     )
-    return Timing(rest if is_found else "", periods, named, bool(telling))
+    return Timing(
+        rest if is_found or (telling and not reading.periods) else "", periods, named, bool(telling)
+    )
 
 
 def in_periods(corpus: Corpus, periods: Iterable[Period], late_days: int = 0) -> NDArray[np.bool_]:
@@ -72,22 +74,24 @@ def in_periods(corpus: Corpus, periods: Iterable[Period], late_days: int = 0) ->
     return found[corpus.document_of]
 
 
-def weigh(analyzer: Analyzer, corpus: Corpus, scores: Scores, timing: Timing, today: date) -> Scores:
+def weigh(analyzer: Analyzer, corpus: Corpus, scores: Scores, timing: Timing, query: Query) -> Scores:
     """`scores` are those of the subject."""
     if not timing.periods:
         return scores
     inside = in_periods(corpus, timing.periods)
     if not timing.subject:
         spread = _spread(corpus, inside)
-        first = timing.periods[0].first
-        is_coming = today - first > timedelta(365) - _SOON and str(first.year) not in timing.named
-        if is_coming or not inside.any():
-            spread[_mentions(analyzer, corpus, timing, today)] = 1.1
+        (first, last), today = timing.periods[0], query.today
+        is_soon = today - first > timedelta(365) - _SOON and str(first.year) not in timing.named
+        is_plan = is_soon or last >= today or not inside.any()
+        spread[_mentions(analyzer, corpus, timing, query, is_plan)] = 1.1
         return spread
+    if timing.periods == (query.within,):
+        return scores
     naming = _naming(analyzer, corpus, timing)
     nearness = (inside + 0.0 + in_periods(corpus, timing.periods, _LATE_DAYS)) / 2
     scores = scores * (1 + _IN_PERIOD * nearness + _NAMES_IT * (naming / (naming.max() or 1)) ** 2)
-    floor = _UNMATCHED * float(scores.max() or 1) * _spread(corpus, inside)
+    floor = _UNMATCHED * float(scores.max()) * _spread(corpus, inside)
     return np.asarray(np.maximum(scores, floor), np.float64)
 
 
@@ -117,14 +121,24 @@ def _naming(analyzer: Analyzer, corpus: Corpus, timing: Timing) -> Scores:
     return corpus.match(dict.fromkeys(analyzer.query(" ".join([timing.named, *spellings])), 1.0)).own
 
 
-def _mentions(analyzer: Analyzer, corpus: Corpus, timing: Timing, today: date) -> list[int]:
-    """The passages that name the same days, in whatever year."""
+def _mentions(analyzer: Analyzer, corpus: Corpus, timing: Timing, query: Query, is_plan: bool) -> list[int]:
+    """Passages from elsewhere that the query may be after: "Dentist on 20 June", or "May is my sister"."""
 
     def on_calendar(periods: Iterable[Period]) -> set[tuple[int, ...]]:
         return {(first.month, first.day, last.month, last.day) for first, last in periods}
 
-    naming, wanted = _naming(analyzer, corpus, timing), on_calendar(timing.periods)
-    likely = [index for index in np.argsort(-naming, kind="stable")[:30].tolist() if naming[index]]
-    readings = ((index, read_times(corpus.passage(index).text, today)) for index in likely)
-    found = [index for index, each in readings if each.named and wanted & on_calendar(each.periods)]
-    return [index for index in found if not corpus.headings[index]][:_MOST_MENTIONS]
+    naming, found = _naming(analyzer, corpus, timing) * ~corpus.headings, []
+    if not naming.any():
+        return []
+    is_undated = (corpus.days == date.max.toordinal())[corpus.document_of]
+    words, phrase = analyzer.query(timing.named).keys(), fold(query.text).strip(" ?")
+    for index in np.lexsort((-naming, ~(is_undated & (naming > 0))))[:30].tolist():
+        text = corpus.passage(index).text
+        reading = read_times(text, query.today)
+        names_it = words <= analyzer.weighted(text).keys() or (
+            reading.named and on_calendar(reading.periods) & on_calendar(timing.periods)
+        )
+        is_quoted = phrase != timing.named and phrase in fold(text)
+        if naming[index] and (is_quoted or (names_it and (is_plan or is_undated[index]))):
+            found.append(index)
+    return found[:_MOST_MENTIONS]
