@@ -1,8 +1,14 @@
-"""Our share of a message (admit, route, prompt, append), as a gateway grows."""
+"""A message as a gateway grows: its parts (admit, route, prompt, append), and then all of `Gateway`."""
 
+import asyncio
+import random
+import time
 from itertools import count, cycle
 
 import samples
+from pydantic_ai import Agent
+from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.models.function import FunctionModel
 from timing import Row, ms
 
 import openclaw_core as oc
@@ -38,3 +44,44 @@ def rows(scratch, peer):
         "after 10",
         per_message("short", 1, 10)[0],
     )
+    yield from whole_messages(scratch, workspace)
+
+
+def whole_messages(scratch, workspace):
+    """The model answers at once, so all of the time is ours and Pydantic AI's."""
+
+    async def echo(messages, info):
+        asked = [part.content for each in messages for part in each.parts if part.part_kind == "user-prompt"]
+        return ModelResponse([TextPart(" ".join(text.rpartition(" ")[2] for text in asked[-5:]))])
+
+    model, rng, ids = FunctionModel(echo), random.Random(3), count()
+    gateway, bare, history = gw.Gateway(workspace, scratch / "whole", model), Agent(model), []
+
+    def ours():
+        message = gw.Message("chat", "1", samples.sentence(rng), id=next(ids))
+        loop.run(gateway.handle(message, session="main"))
+
+    def theirs():
+        history[:] = loop.run(bare.run(samples.sentence(rng), message_history=history)).all_messages()
+
+    async def at_once():
+        sent = (gw.Message("chat", peer, f"number {n}", id=n) for n in range(5) for peer in range(200))
+        replies = await asyncio.gather(*map(gateway.handle, sent))
+        assert [each.text for each in replies] == [
+            " ".join("01234"[: n + 1]) for n in range(5) for _ in range(200)
+        ]
+
+    with asyncio.Runner() as loop:
+        for place, before in ((10, 0), (100, 68)):
+            for _ in range(before):
+                ours(), theirs()
+            yield Row(
+                f"`Gateway.handle`, around message {place}", ms(ours, 21), "Pydantic AI alone", ms(theirs, 21)
+            )
+        start = time.perf_counter()
+        loop.run(at_once())
+        each = time.perf_counter() - start  # Seconds for a thousand are ms for one.
+        history.clear()
+        yield Row(
+            "a message of 200 chats at once, none lost or reordered", each, "Pydantic AI alone", ms(theirs, 5)
+        )

@@ -77,3 +77,14 @@ def sentence_model(tmp_path_factory):
         if os.environ.get("CI"):
             raise
         pytest.skip("the model cannot be downloaded")
+
+
+@pytest.fixture
+def running(root, model):
+    """A gateway to `start`, whose model refuses what a provider would."""
+    from gateway_support import Running
+
+    harness = Running(root, model)
+    with harness.loop:
+        yield harness
+    assert model.refused == []

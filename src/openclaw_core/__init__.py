@@ -20,6 +20,7 @@ from .errors import (
     IncompletePrompt,
     InstallError,
     MissingExtra,
+    ModelError,
     OpenClawError,
     StoreError,
     TokenizerError,
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
     from .search.local_embedder import LocalEmbedder as LocalEmbedder
     from .search.vector_cache import CachedEmbedder
     from .skills.install import install_skill
+    from .tools.files import Files
     from .tools.tool import Tool
 else:
     # Imported on first use, so that a plain prompt does not pay for them.
@@ -66,6 +68,7 @@ else:
         "Edit": "memory.history",
         "Entry": "memory.entries",
         "Excerpt": "memory.excerpt",
+        "Files": "tools.files",
         "Findings": "doctor.findings",
         "FsspecHost": "host.remote",
         "Fullness": "memory.reviewing",
@@ -97,11 +100,11 @@ else:
 # fmt: off
 __all__ = [
     "AccessDenied", "Budget", "BudgetError", "CachedEmbedder", "Chat", "Config", "ConfigError", "Diagnostic",
-    "Diff", "Edit", "Emphasis", "Entry", "Excerpt", "Findings", "Fullness", "Hit", "Hits", "Host",
+    "Diff", "Edit", "Emphasis", "Entry", "Excerpt", "Files", "Findings", "Fullness", "Hit", "Hits", "Host",
     "HostError", "Identity", "IncompletePrompt", "InstallError", "Layout", "LocalHost", "LocalMachine",
-    "Machine", "Memory", "MissingExtra", "Note", "OpenClawError", "Prompt", "Ranking", "ReportRow",
-    "Requirements", "Review", "Section", "Session", "Signal", "Skill", "SkillList", "Snapshot", "StoreError",
-    "TokenizerError", "Tool", "Truncation", "Turn", "UsageError", "VirtualHost", "Workspace",
+    "Machine", "Memory", "MissingExtra", "ModelError", "Note", "OpenClawError", "Prompt", "Ranking",
+    "ReportRow", "Requirements", "Review", "Section", "Session", "Signal", "Skill", "SkillList", "Snapshot",
+    "StoreError", "TokenizerError", "Tool", "Truncation", "Turn", "UsageError", "VirtualHost", "Workspace",
     "WorkspaceNotFound", "WritableHost", "Written", "assemble", "init_workspace", "install_skill",
     "load_config", "truncate",
 ]

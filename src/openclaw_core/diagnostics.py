@@ -16,7 +16,7 @@ _CODES: dict[Severity, str] = {
     "warning": """config-timezone config-variable file-missing legacy-key legacy-variable legacy-workspace
         long-file misplaced-file name-clash near-cap never-matches no-owner not-ignored note-name open-dm
         secret-masked section-cut section-omitted shared-main short-idle skill-description skill-file-name
-        pin-cut skill-header stale-bootstrap state-in-git too-deep""",
+        job-skipped pin-cut skill-header stale-bootstrap state-in-git too-deep""",
     "info": "duplicate no-git",
 }
 SEVERITIES = {code: severity for severity, codes in _CODES.items() for code in codes.split()}

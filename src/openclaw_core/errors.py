@@ -57,6 +57,10 @@ class StoreError(OpenClawError):
     """A gateway's folder or file that is damaged, another program's, or of an unknown format."""
 
 
+class ModelError(OpenClawError):
+    """A gateway's model, and each of its fallbacks, failed to answer."""
+
+
 class IncompletePrompt(OpenClawError):
     """Raised by `Prompt.check` when something was cut, omitted or unreadable."""
 

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .doctor.findings import Findings
     from .memory.index import IndexedNotes
     from .memory.memory import Memory
+    from .tools.files import Files
     from .tools.tool import Tool
 
 _NO_BUDGET = Budget()
@@ -142,7 +143,9 @@ class Workspace:
         folder = None if path is None else absolute_argument(host, "path", path)
         choice = Choice(folder, config_source(host, config), agent, profile, layout.link_targets)
         self._live = LiveWorkspace(host, layout, choice)
-        self._live.visit("main").tree()  # So a missing folder or a broken config is reported now.
+        visit = self._live.visit("main")
+        visit.tree()  # So a missing folder or a broken config is reported now.
+        self._first_agent = visit.settings.agent.id
 
     @property
     def path(self) -> str:
@@ -162,9 +165,23 @@ class Workspace:
         return self._live.open()[1].agent.id
 
     @property
+    def host(self) -> Host:
+        """Where the files are."""
+        return self._live.host
+
+    @property
     def identity(self) -> Identity:
         """The fields of IDENTITY.md."""
         return self.snapshot("main", skills=()).identity
+
+    def with_config(self, config: Config, agent: str | None = None) -> "Workspace":
+        """This workspace, or that of another `agent` of `config`, under a config that no longer changes."""
+        expect("config", config, Config)
+        live = self._live
+        agent = agent or self._first_agent
+        if live.choice.folder and agent == self._first_agent:
+            return Workspace(live.choice.folder, config, live.host, live.layout, agent=agent)
+        return Workspace.discover(agent, live.host, live.layout, config=config, profile=live.choice.profile)
 
     def session(self, session: Session | str) -> Session:
         """The Session that a kind, such as "main", or an OpenClaw session key stands for under this config.
@@ -285,14 +302,18 @@ class Workspace:
         self._live.log.report(found.diagnostics)
         return SkillList(found.skills, found.diagnostics)
 
-    def read_skill(self, skill: Skill | str, file: StrPath | None = None) -> str:
+    def read_skill(
+        self, skill: Skill | str, file: StrPath | None = None, *, session: Session | str = "main"
+    ) -> str:
         """A skill's body with `{baseDir}` filled in or, given `file`, that file from its folder.
+
+        For a `session` that is not the owner's, secrets are masked.
 
         Raises:
             UsageError: There is no such skill or file.
             AccessDenied: `file` lies outside the skill's folder, is hidden, or is made to hold secrets.
         """
-        return self._live.read_skill("main", skill, None if file is None else as_path("file", file))
+        return self._live.read_skill(session, skill, None if file is None else as_path("file", file))
 
     @host_faults
     def skill_env(self, skill: Skill | str) -> dict[str, str]:
@@ -334,11 +355,19 @@ class Workspace:
             partial(live.visit, session), live.memory, live.log, room, embedder, ranking or Ranking()
         )
 
+    def files(self, session: Session | str) -> "Files":
+        """The workspace's files as the session may read and write them, and that rule for your own tools."""
+        from .tools.files import Files
+
+        self.session(session)  # So that a mistyped kind fails now.
+        return Files(self._live, session, partial(self.memory, session))
+
     def tools(
         self,
         session: Session | str,
         *,
         write: bool = True,
+        files: bool = False,
         embedder: Embedder | None = None,
         budget: Budget | None = None,
     ) -> list["Tool"]:
@@ -347,14 +376,17 @@ class Workspace:
         Args:
             session: A kind, a key or a Session.
             write: If false, no tool changes anything.
+            files: Add `read`, `ls`, `write` and `edit`, under the session's rights.
             embedder: As for `memory`.
             budget: Its `window` sets how much one result may hold.
         """
         from .tools.context_tools import ContextTools
+        from .tools.file_tools import FileTools
         from .tools.memory_tools import MemoryTools
         from .tools.toolbox import session_tools
 
         expect("write", write, bool)
+        expect("files", files, bool)
         live, limits = self._live, _budget(budget, ())
         visit, skills = live.visit(session), live.layout.slot("skills")
         audience = visit.access.audience
@@ -367,7 +399,8 @@ class Workspace:
                 self.skills,
                 limits,
             ),
-            audience,
+            FileTools(self.files(session), limits) if files else None,
+            visit,
             write=write and is_writable(live.host),
             skills=skills is not None and visit.session.kind in skills.sessions,
         )

@@ -37,6 +37,13 @@ def heartbeat_list(reader: Reader, config: Config, agent: str) -> str | None:
     return str(rows[0][0]) if rows else None
 
 
+def stored_jobs(reader: Reader, config: Config) -> list[tuple[str, str]]:
+    """Each cron job and its state, as JSON."""
+    sql = """SELECT job_json, state_json FROM cron_jobs WHERE payload_kind != 'heartbeat'
+        ORDER BY sort_order, updated_at, job_id"""
+    return [(str(job), str(state or "{}")) for job, state in _select(reader, config, sql)]
+
+
 def state_unreadable(error: OSError, consequence: str) -> Diagnostic:
     message = f"{(error.strerror or 'it cannot be read').rstrip('.')}, so {consequence}"
     return diagnose("state-unreadable", error.filename, message, "run `openclaw doctor`")

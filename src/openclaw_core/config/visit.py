@@ -26,9 +26,11 @@ class Visit(NamedTuple):
 
 
 def screen_for(session: Session, config: Config, host: Host) -> Screen:
-    if session.is_owners:
-        return FOR_OWNER
+    return FOR_OWNER if session.is_owners else Screen(known_secrets(config, host))
+
+
+def known_secrets(config: Config, host: Host) -> frozenset[str]:
     from .secrets import config_secrets, is_secret_name, is_worth_hiding
 
     values = ((host.getenv(name) or "").strip() for name in filter(is_secret_name, host.env_names()))
-    return Screen(config_secrets(config).union(filter(is_worth_hiding, values)))
+    return config_secrets(config).union(filter(is_worth_hiding, values))

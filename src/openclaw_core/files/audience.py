@@ -10,6 +10,7 @@ NOTES = "memory"
 CHATS = "chat-memory"
 PERSONAL = ("USER.md", "TOOLS.md")
 
+_KEY_FOLDERS = {"credentials", "secrets", "keys"}
 _KEY_FILE = re.compile(
     r"""(?:^|/)(?:
         \.env(?:\.(?!example$|sample$|template$)[^/]*)?
@@ -68,6 +69,12 @@ def is_memory(path: str) -> bool:
 def is_key_file(path: str) -> bool:
     """Whether a file is made to hold secrets. No session reads one, not even the owner's."""
     return _KEY_FILE.search(path) is not None
+
+
+def is_kept_back(path: str) -> bool:
+    """Whether a relative path is hidden, or lies in a folder of keys. No tool reaches those."""
+    parts = path.casefold().split("/")
+    return any(part.startswith(".") for part in parts) or not _KEY_FOLDERS.isdisjoint(parts[:-1])
 
 
 def chat_folder(session: Session) -> str | None:

@@ -1,23 +1,21 @@
 """Codes that let a stranger ask for access, and the approvals that follow."""
 
-import secrets
 from typing import Any
 
 from ..config.dialects import listed_id, sender_id
 from ..config.model import Config
 from ..config.openclaw_state import paired_senders, state_unreadable
 from ..diagnostics import OnceLog
-from ..errors import StoreError, StrPath, UsageError, expect, host_faults
+from ..errors import StrPath, UsageError, expect, host_faults
 from ..files.reader import FreshCache, Reader
 from ..host.base import WritableHost
 from ..text import paths
 from .policy.message import Message
-from .storage import Folder
+from .storage import Folder, new_code
 
 CODE_SECONDS = 3_600
 MOST_PENDING = 3
 _FILE = "pairing.json"
-_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # None that look alike.
 
 Sender = tuple[str, str, str]
 
@@ -65,7 +63,7 @@ class Pairings:
                     return code
             if sum(sender[0] == message.channel for sender, _ in pending.values()) >= MOST_PENDING:
                 return None
-            code = "".join(secrets.choice(_LETTERS) for _ in range(8))
+            code = new_code()
             self._save(approved, pending | {code: (_sender(message), self._now() + CODE_SECONDS)})
             return code
 
@@ -110,20 +108,16 @@ class Pairings:
         return self._folder.host.now().timestamp()
 
     def _load(self) -> tuple[set[Sender], dict[str, tuple[Sender, float]]]:
-        content: Any = self._folder.read(_FILE)
-        try:
+        def parse(content: Any) -> tuple[set[Sender], dict[str, tuple[Sender, float]]]:
             approved = {(channel, account, peer) for channel, account, peer in content.get("approved", [])}
             pending = {
                 code: ((channel, account, peer), expires)
                 for code, ((channel, account, peer), expires) in content.get("pending", {}).items()
                 if expires > self._now()
             }
-        except (AttributeError, TypeError, ValueError):
-            # Writing over it would lose the approvals for good.
-            raise StoreError(
-                f"{self._folder.path}/{_FILE} is damaged; mend it, or delete it to start again"
-            ) from None
-        return approved, pending
+            return approved, pending
+
+        return self._folder.parse(_FILE, parse)
 
     def _save(self, approved: set[Sender], pending: dict[str, tuple[Sender, float]]) -> None:
         self._folder.write(_FILE, approved=sorted(approved), pending=pending)

@@ -2,14 +2,18 @@
 
 import json
 import re
+import secrets
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from ..config.install import absolute_argument
 from ..errors import StoreError, StrPath
 from ..host.base import PRIVATE, WritableHost
 from ..host.choice import writable
 from ..text import paths
+
+T = TypeVar("T")
 
 FORMAT = {"format": "openclaw-core", "version": 1}
 MAX_STORE_BYTES = 256 * 1024 * 1024
@@ -46,8 +50,22 @@ class Folder:
         check_format(path, content)
         return content
 
+    def parse(self, name: str, parse: Callable[[Any], T]) -> T:
+        """What `parse` makes of a file, or of an empty mapping if it is absent."""
+        content = self.read(name)
+        try:
+            return parse(content)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            # Writing over it would lose what it holds for good.
+            raise StoreError(f"{self.path}/{name} is damaged; mend it, or delete it to start again") from None
+
     def write(self, name: str, **content: object) -> None:
         self.host.replace(paths.join(self.path, name), json.dumps(FORMAT | content).encode(), PRIVATE)
+
+
+def new_code() -> str:
+    """For a person to type: no two of its letters look alike."""
+    return "".join(secrets.choice("ABCDEFGHJKLMNPQRSTUVWXYZ23456789") for _ in range(8))
 
 
 def check_format(path: str, content: dict[str, Any]) -> None:

@@ -34,7 +34,7 @@ class VirtualHost(WritableHost):
         # A node is a file's bytes or a folder's entries, which also serve as its stamp.
         self._nodes: dict[str, bytes | dict[str, EntryKind]] = {"/": {}}
         self._guard = threading.RLock()
-        self._writers = threading.RLock()
+        self._locks: dict[str, AbstractContextManager[object]] = {}
         expect("files", files, Mapping)
         for path, content in files.items():
             expect("a file's content", content, str | bytes)
@@ -94,7 +94,7 @@ class VirtualHost(WritableHost):
             del self._nodes[key]
 
     def lock(self, path: str, mode: int = 0o666) -> AbstractContextManager[object]:
-        return self._writers
+        return self._locks.setdefault(self._key(path), threading.Lock())
 
     def _key(self, path: str) -> str:
         return self.machine.fold(self.resolve(path))

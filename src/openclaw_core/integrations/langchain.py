@@ -6,12 +6,12 @@ from typing import Any
 
 from ..budget.limits import Budget
 from ..errors import needs_extra
+from ..prompt.turns.replay import THOUGHTS
 from ..search.results import Embedder
 from ..tools.tool import Tool
 from ..workspace import Workspace
 from .binding import Binding, SessionChoice
 from .conversations import Asked, Held
-from .replay import THOUGHTS
 
 with needs_extra("langchain"):
     from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest

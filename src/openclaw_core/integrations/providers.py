@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from ..prompt.result import Prompt
-from .replay import since_reopening
+from ..prompt.turns.replay import since_reopening
 
 if TYPE_CHECKING:
     from ..tools.tool import Tool

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
-from functools import partial
 
 from ..budget.limits import check_size
 from ..budget.selection import LineRanges
@@ -13,7 +12,6 @@ from ..errors import AccessDenied, HostError, StrPath, UsageError, as_path, expe
 from ..files.audience import LONG_TERM, Audience
 from ..files.decoding import unreadable
 from ..files.tree import FileTree
-from ..host.choice import writable
 from ..search.results import Embedder, Hits, Query, Ranking
 from . import archiving, forgetting, replacing
 from .entries import Entry, entries
@@ -283,9 +281,7 @@ class Memory:
         return visit
 
     def _writer(self) -> Writer:
-        visit = self._open()
-        check_room = partial(self._store.check_room, visit.host, visit.access, visit.now.date())
-        return Writer(writable(visit.host), visit.tree(), visit.session.is_owners, visit.now, check_room)
+        return self._store.writer(self._open())
 
     def _long_term(self) -> tuple[str, list[Entry]]:
         found = self.get(LONG_TERM)

@@ -46,6 +46,14 @@ class NoteFile:
         self._check_size(len(self.data or b"") + len(added))
         return bytes(added)
 
+    def change_to(self, text: str) -> Splice:
+        """What turns the file into `text`, sparing the lines at both ends that stay the same."""
+        old, new = self.lines, text.removesuffix("\n").split("\n") if text else []
+        most = min(len(old), len(new))
+        start = next((index for index in range(most) if old[index] != new[index]), most)
+        end = next((index for index in range(most - start) if old[~index] != new[~index]), most - start)
+        return Splice(start, len(old) - end, new[start : len(new) - end])
+
     def spliced(self, splices: Sequence[Splice]) -> bytes:
         """The new content. `splices` are in order, and do not overlap."""
         raw, encoding = self._decoded(may_be_damaged=not any(each.lines for each in splices))

@@ -3,21 +3,24 @@
 import sys
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..config.visit import Visit
 from ..diagnostics import Diagnostic
 from ..files.audience import Audience
 from ..files.cache import MEBIBYTE
 from ..files.reader import FreshCache
 from ..files.tree import Access, FileTree
 from ..host.base import Host
+from ..host.choice import writable
 from ..search.results import Embedder, Hits, Passage, Query
 from .quota import check_quota, note_sizes
 
 if TYPE_CHECKING:
     from ..search.terms import Analyzer
     from .index import IndexedNotes, NoteIndex
+    from .writing import Writer
 
 SEARCH_CHARS = 4_200
 MAX_QUERY_CHARS = 100_000
@@ -56,7 +59,13 @@ class MemoryStore:
 
         return Analyzer()
 
-    def check_room(self, host: Host, access: Access, today: date, added: int) -> None:
+    def writer(self, visit: Visit) -> "Writer":
+        from .writing import Writer
+
+        check_room = partial(self._check_room, visit.host, visit.access, visit.now.date())
+        return Writer(writable(visit.host), visit.tree(), visit.session.is_owners, visit.now, check_room)
+
+    def _check_room(self, host: Host, access: Access, today: date, added: int) -> None:
         """Raise UsageError if a chat's notes would pass their quota."""
         if folder := access.audience.chat_folder:
             own = replace(access, audience=Audience(chat_folder=folder))

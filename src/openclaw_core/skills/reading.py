@@ -1,14 +1,12 @@
 """Reads a skill's body, or a file beside it, on demand."""
 
 from ..errors import AccessDenied, OpenClawError, UsageError
-from ..files.audience import is_key_file
+from ..files.audience import is_kept_back, is_key_file
 from ..files.decoding import unreadable
 from ..files.tree import FileTree
 from ..skills.header import read_header
 from ..skills.skill import Skill
 from ..text import paths
-
-_KEY_FOLDERS = {"credentials", "secrets", "keys"}
 
 
 def read_skill(tree: FileTree, skill: Skill, file: str | None) -> str:
@@ -16,10 +14,8 @@ def read_skill(tree: FileTree, skill: Skill, file: str | None) -> str:
     resolve, folder = tree.reader.resolve, paths.parent(skill.path)
     path = paths.join(folder, file.replace("\\", "/")) if file else skill.path
     is_body = not file or resolve(path) == resolve(skill.path)
-    if file and not is_body:
-        inside = _name_within(tree, resolve(folder), resolve(path))
-        if inside is None or paths.is_absolute(file) or not tree.audience.may_see(f"skills/{inside}"):
-            raise AccessDenied(f"{file!r} is not one of the files of skill {skill.name!r}")
+    if file and not is_body and (paths.is_absolute(file) or not is_skills_own(tree, folder, resolve(path))):
+        raise AccessDenied(f"{file!r} is not one of the files of skill {skill.name!r}")
     try:
         text, _ = tree.text(path)
     except FileNotFoundError:
@@ -29,12 +25,11 @@ def read_skill(tree: FileTree, skill: Skill, file: str | None) -> str:
     return read_header(text).body.strip().replace("{baseDir}", folder) if is_body else text
 
 
-def _name_within(tree: FileTree, folder: str, real: str) -> str | None:
-    """The name of `real` in a skill's folder, unless it is no file for a session to read."""
+def is_skills_own(tree: FileTree, folder: str, real: str) -> bool:
+    """Whether `real` lies in a skill's folder, and is a file for the session to read."""
+    folder = tree.reader.resolve(folder)
     name = paths.relative(real, folder)
     holds_workspace = paths.relative(tree.top.real, folder) is not None
     if name is None or holds_workspace or is_key_file(real) or tree.private_names(real):
-        return None
-    parts = name.casefold().split("/")
-    is_hidden = any(part.startswith(".") for part in parts) or not _KEY_FOLDERS.isdisjoint(parts[:-1])
-    return None if is_hidden else name
+        return False
+    return not is_kept_back(name) and tree.audience.may_see(f"skills/{name}")

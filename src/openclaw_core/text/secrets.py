@@ -79,11 +79,16 @@ _NO_VALUE = (
 
 def find_secrets(text: str, known: Iterable[str] = ()) -> list[Secret]:
     """In order, with those that overlap joined. `known` are values that are secret wherever they stand."""
-    found = [*_by_shape(text), *_by_label(text), *_in_tables(text)]
-    for value in known:
-        if value in text:
-            kind = "a secret of the config or the environment"
-            found += [Secret(*match.span(), kind) for match in re.finditer(re.escape(value), text)]
+    return _joined([*_by_shape(text), *_by_label(text), *_in_tables(text), *find_known(text, known)])
+
+
+def find_known(text: str, known: Iterable[str]) -> list[Secret]:
+    kind = "a secret of the config or the environment"
+    present = (re.escape(value) for value in known if value in text)
+    return _joined([Secret(*match.span(), kind) for value in present for match in re.finditer(value, text)])
+
+
+def _joined(found: list[Secret]) -> list[Secret]:
     joined: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if joined and secret.start <= joined[-1].end:

@@ -33,12 +33,14 @@ class Tool:
     Attributes:
         name: The function's name.
         description: Its docstring, on one line.
+        is_async: Whether the function is.
     """
 
     def __init__(self, function: Callable[..., Result | Awaitable[Result]]) -> None:
         update_wrapper(self, function)
         self._function = function
         self._arguments, self._schema = _describe(getattr(function, "__func__", function))
+        self.is_async = inspect.iscoroutinefunction(function)
         self.name = function.__name__
         self.description = " ".join((function.__doc__ or "").split())
 
@@ -55,7 +57,7 @@ class Tool:
 
         A bad argument or one of our errors comes back as `{"error": …}`, for the model to act on.
         """
-        if inspect.iscoroutinefunction(self._function):
+        if self.is_async:
             with ThreadPoolExecutor(1) as pool:  # This thread may have a loop of its own.
                 return pool.submit(asyncio.run, self.arun(arguments)).result()
         try:
@@ -65,7 +67,7 @@ class Tool:
 
     async def arun(self, arguments: Mapping[str, Any] | str) -> str:
         """`run`. An async function is awaited, and a plain one runs in a worker thread."""
-        if not inspect.iscoroutinefunction(self._function):
+        if not self.is_async:
             return await asyncio.to_thread(self.run, arguments)
         try:
             return _as_json(await self._call(arguments))

@@ -3,16 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..files.audience import Audience
+from ..config.visit import Visit
 from ..prompt.frame import TOOL_ADVICE
 from .context_tools import ContextTools
+from .file_tools import FileTools
 from .memory_tools import MemoryTools
 from .tool import Result, Tool
 
 
 def session_tools(
-    memory: MemoryTools, context: ContextTools, audience: Audience, *, write: bool, skills: bool
+    memory: MemoryTools,
+    context: ContextTools,
+    files: FileTools | None,
+    visit: Visit,
+    *,
+    write: bool,
+    skills: bool,
 ) -> list[Tool]:
+    audience = visit.access.audience
     may_write = write and bool(audience.note_folders)
     is_keeper = write and audience.long_term and audience.notes and not audience.chat_folder
     offered: list[tuple[Callable[..., Result], bool]] = [
@@ -28,6 +36,9 @@ def session_tools(
         (context.skill_search, skills),
         (context.skill_read, skills),
     ]
+    if files:
+        may_write = write and (visit.session.is_owners or bool(audience.chat_folder))
+        offered += [(files.read, True), (files.ls, True), (files.write, may_write), (files.edit, may_write)]
     return [Tool(function) for function, allowed in offered if allowed]
 
 

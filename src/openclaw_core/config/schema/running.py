@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Annotated, Literal
 
-from .block import Block, Size, matching
+from .block import Block, Names, Size, matching
 
 Security = Literal["deny", "allowlist", "full"]
 Ask = Literal["always", "on-miss", "off"]
@@ -19,6 +19,12 @@ class ExecRules(Block):
     security: Security | None = None
     ask: Ask | None = None
     strict_inline_eval: bool = False
+
+
+class ExecSettings(Block):
+    host: str = "auto"
+    timeout_seconds: Size | None = None
+    timeout_sec: Size | None = None  # Its name in OpenClaw 2026.3.22.
 
 
 class Allowance(Block):
@@ -46,6 +52,26 @@ class SandboxRules(Block):
     backend: str = "docker"
     scope: Literal["session", "agent", "shared"] = "agent"
     workspace_access: Literal["none", "ro", "rw"] = "none"
+
+
+class ContainerRules(Block):
+    """`sandbox.docker`. Its `network` and `env` hold for every back end."""
+
+    image: str = "debian:bookworm-slim"
+    network: str = "none"
+    env: Mapping[str, str] = field(default_factory=dict)
+    memory: str | int = "1g"
+    pids_limit: Size = 256
+
+
+class Ssh(Block):
+    target: str | None = None
+    command: str = "ssh"
+    workspace_root: str = "/tmp/openclaw-sandboxes"
+    identity_file: str | None = None
+    certificate_file: str | None = None
+    known_hosts_file: str | None = None
+    strict_host_key_checking: bool = True
 
 
 class Reset(Block):
@@ -83,3 +109,19 @@ class Heartbeat(Block):
     agent_id: str | None = None
     every: Duration = "30m"
     active_hours: ActiveHours | None = None
+    prompt: str | None = None
+    target: str = "owner"
+    to: str | None = None
+    account_id: str = "default"
+
+
+class Cron(Block):
+    enabled: bool = True
+    store: str | None = None
+
+
+class ChatCommands(Block):
+    """In `commands`."""
+
+    text: bool = True
+    allow_from: Mapping[str, Names] | None = None

@@ -16,6 +16,7 @@ from ...errors import StrPath, UsageError, as_path, expect
 from ...session import Session, agent_id
 from ...text import paths
 from .decision import Decision
+from .destructive import harm_of
 
 Level = TypeVar("Level")
 
@@ -56,8 +57,8 @@ def check_exec(
     """`allow`, `ask` or `deny`. `program` is the absolute path that `argv[0]` resolves to, for path patterns.
 
     Of the config and the approvals, the stricter wins. If neither says, the unlisted is asked about.
-    What the owner may run unasked, anyone else's session must ask for. An install's config needs its
-    `approvals`, from `read_exec_approvals`.
+    What the owner may run unasked, anyone else's session must ask for, and so must a plainly destructive
+    command. An install's config needs its `approvals`, from `read_exec_approvals`.
     """
     expect("config", config, Config)
     expect("session", session, Session)
@@ -75,6 +76,8 @@ def check_exec(
         _decide(agent, validate(Approvals, each, "the exec approvals"), command) for each in documents
     ]
     decision = min(decisions, key=lambda each: ("deny", "ask", "allow").index(each.verdict))
+    if decision and (harm := harm_of(argv)):
+        return Decision("ask", f"the command may {harm}")
     if decision and not session.is_owners:
         return Decision("ask", f"the command comes from a {session.kind} session, which is not the owner's")
     return decision

@@ -28,11 +28,7 @@ def heartbeat_due(config: Config, prompt: Prompt, now: datetime, last: datetime 
     if not _beats(agent):
         return Decision("skip", "this agent has no heartbeat")
     rules = agent.block(Heartbeat, "heartbeat")
-    every = sum(
-        float(number) * _SECONDS[unit]
-        for number, unit in re.findall(r"([\d.]+)\s*([a-z]*)", rules.every.lower())
-    )
-    if not every:
+    if not (every := seconds_in(rules.every)):
         return Decision("skip", "heartbeats are switched off")
     if last and 0 <= now.timestamp() - last.timestamp() < every:
         return Decision("skip", "the interval has not passed")
@@ -41,6 +37,12 @@ def heartbeat_due(config: Config, prompt: Prompt, now: datetime, last: datetime 
     if prompt.nothing_to_run:
         return Decision("skip", "HEARTBEAT.md holds no task")
     return Decision("allow", "a beat is due")
+
+
+def seconds_in(duration: str) -> float:
+    """Of a checked duration, such as `1h30m`."""
+    parts = re.findall(r"([\d.]+)\s*([a-z]*)", duration.lower())
+    return sum(float(number) * _SECONDS[unit] for number, unit in parts)
 
 
 def _beats(agent: Agent) -> bool:

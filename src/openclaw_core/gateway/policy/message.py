@@ -1,6 +1,6 @@
 """An incoming message."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...errors import UsageError
 from ...session import ChatPlace
@@ -21,6 +21,7 @@ class Message:
         guild: The Discord server's id.
         team: The Slack or Teams workspace's id.
         roles: The ids of the sender's roles there.
+        id: The channel's id for it, by which a `Gateway` knows it if it is delivered again.
     """
 
     channel: str
@@ -33,9 +34,10 @@ class Message:
     guild: str | None = None
     team: str | None = None
     roles: tuple[str, ...] = ()
+    id: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("channel", "peer", "account", "group", "thread", "guild", "team"):
+        for name in ("channel", "peer", "account", "group", "thread", "guild", "team", "id"):
             value = getattr(self, name)
             if value is None and name not in ("channel", "peer", "account"):
                 continue
@@ -57,3 +59,14 @@ class Message:
         return ChatPlace(
             self.channel, self.account, self.guild or self.team, self.group, self.thread, self.peer
         )
+
+
+def address_of(message: Message) -> Message:
+    """Its chat and its sender alone."""
+    return replace(message, text="", mentioned=False, id=None)
+
+
+def address(channel: str, to: str, account: str | None = None) -> Message:
+    """The chat that OpenClaw names by a `to`, as in `123:topic:42`."""
+    peer, _, thread = str(to).removeprefix(f"{channel}:").partition(":topic:")
+    return Message(channel, peer, account=account or "default", thread=thread or None)

@@ -15,6 +15,10 @@ _OPENS = rf"{_ALL_IS_WELL} *+(?:[\n.!。！:：–—]|- )(?P<aside>.*)"
 _CLOSES = rf"(?P<aside>.*(?:[^\w\s,'\"`*~]|\n)) *+{_ALL_IS_WELL}\W{{0,4}}"
 
 
+def without_thoughts(reply: str) -> str:
+    return _THOUGHTS.sub("", reply).strip()
+
+
 def is_silent(reply: str | None, session: Session | None = None) -> bool:
     """Whether a reply is blank, or only `NO_REPLY` or `HEARTBEAT_OK`, after any `<think>` block.
 
@@ -23,7 +27,7 @@ def is_silent(reply: str | None, session: Session | None = None) -> bool:
     """
     expect("reply", reply, str | None)
     expect("session", session, Session | None)
-    said = _THOUGHTS.sub("", reply or "").strip()
+    said = without_thoughts(reply or "")
     if not said or re.fullmatch(_TOKEN, said, re.IGNORECASE):
         return True
     if (session and session.kind != "heartbeat") or len(said) > 2 * MOST_ASIDE_CHARS:

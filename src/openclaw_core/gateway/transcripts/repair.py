@@ -11,11 +11,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ...prompt.turns.replay import THOUGHTS
 from .shapes import Call, ModelMessage, blocks_of, calls_in, listed, missing_result, results_in
 
 LOST_START = {"role": "user", "content": "[The conversation starts here.]"}
 _ID_KEYS = {"anthropic": ("id", "tool_use_id"), "responses": ("call_id", "call_id")}
-_THOUGHTS = ("thinking", "redacted_thinking")
 
 
 class Repaired(NamedTuple):
@@ -121,7 +121,7 @@ def _mended(message: ModelMessage, calls: list[Call], originals: list[Call]) -> 
         ]
         mended["content"] = blocks if blocks or not entries else None
         has_content = any(
-            not isinstance(block, dict) or block.get("type") not in _THOUGHTS for block in blocks
+            not isinstance(block, dict) or block.get("type") not in THOUGHTS for block in blocks
         )
     else:
         has_content = bool(content.strip() if isinstance(content, str) else content)

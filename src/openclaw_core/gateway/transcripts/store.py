@@ -62,6 +62,10 @@ class Transcripts:
         """Every transcript that the session has had, oldest first."""
         return [Transcript(self._host, path) for path in self._files(_chat(session))]
 
+    def folder_of(self, session: Session) -> str:
+        """Where the session's transcripts are, or would be."""
+        return paths.join(self._folder.path, _chat(session))
+
     @host_faults
     def sessions(self) -> list[Session]:
         """Every session that has a transcript."""

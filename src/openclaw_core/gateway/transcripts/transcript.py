@@ -63,8 +63,8 @@ class Transcript:
     def __init__(self, host: WritableHost, path: str) -> None:
         self._host, self.path = host, path
 
-    def append(self, message: Mapping[str, Any], *, usage: object = None) -> None:
-        """Add a message in any provider's shape, or an item of the Responses API.
+    def append(self, message: Mapping[str, Any], *, usage: object = None) -> str:
+        """Add a message in any provider's shape, or an item of the Responses API. Returns its entry's id.
 
         With a reply, pass the response's `usage`: the context window then goes by the provider's count.
         """
@@ -73,7 +73,9 @@ class Transcript:
                 'a message is a mapping with a role or a type, such as {"role": "user", "content": "hi"}'
             )
         tokens = reported_tokens(usage)
-        self._add("message", message=dict(message), **({"usage": {"total_tokens": tokens}} if tokens else {}))
+        return self._add(
+            "message", message=dict(message), **({"usage": {"total_tokens": tokens}} if tokens else {})
+        )
 
     def record_flush(self) -> None:
         """Note that the model has had `flush_prompt`, so that it is not due again before a compaction."""
@@ -105,7 +107,7 @@ class Transcript:
         return f"<Transcript {self.path}>"
 
     @host_faults
-    def _add(self, kind: str, **fields: object) -> None:
+    def _add(self, kind: str, **fields: object) -> str:
         with self._host.lock(paths.join(paths.parent(self.path), ".lock"), PRIVATE):
             entries, _, torn = self._end(bool)
             parent = entries[-1]["id"] if entries else ""
@@ -116,6 +118,7 @@ class Transcript:
                 "timestamp": self._host.now().isoformat(),
             }
             self._host.append(self.path, (b"\n" if torn else b"") + encode_entry(entry | fields))
+        return entry["id"]
 
     def _end(self, is_enough: Callable[[list[Entry]], bool]) -> tuple[list[Entry], int, bool]:
         """Just enough of the last entries, how many lines are damaged, and whether the last is torn."""

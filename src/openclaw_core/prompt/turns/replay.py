@@ -7,7 +7,7 @@ that was withdrawn.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..prompt.turns.envelope import reopens, without_turn
+from .envelope import reopens, without_turn
 
 THOUGHTS = ("thinking", "redacted_thinking")
 
@@ -16,7 +16,18 @@ def since_reopening(opening: str, messages: Sequence[Any]) -> list[Any]:
     """`messages`, without the turns and the thinking before the one that announced this opening."""
     marked = (at for at in reversed(range(len(messages))) if reopens(_start(messages[at]), opening))
     at = next(marked, 0)
-    return [*filter(None, map(_cleared, messages[:at])), *messages[at:]]
+    return [*without_turns(messages[:at]), *messages[at:]]
+
+
+def without_turns(messages: Sequence[Any]) -> list[Any]:
+    """And without the thinking that followed from them."""
+    return list(filter(None, map(_cleared, messages)))
+
+
+def without_thinking(messages: Sequence[Any]) -> list[Any]:
+    return list(
+        filter(None, (each if _field(each, "role") == "user" else _cleared(each) for each in messages))
+    )
 
 
 def _start(message: Any) -> str:

@@ -1,0 +1,1 @@
+"""The `Gateway`, which joins the other parts and calls the model. It needs the extra `gateway`."""

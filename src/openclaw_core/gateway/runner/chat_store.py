@@ -1,0 +1,98 @@
+"""What is kept beside a chat's transcripts: the state of its opening, and which messages it has had."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ...chat import Chat
+from ...errors import host_faults
+from ...files.cache import MEBIBYTE, Cache
+from ...host.base import PRIVATE, WritableHost
+from ...prompt.turns.known import digest
+from ...text import paths
+from ..policy.message import Message
+from ..storage import FORMAT, MAX_STORE_BYTES
+from ..transcripts.history import History
+from ..transcripts.transcript import Transcript
+
+_STATE = "chat.json"
+_HANDLED = "handled.log"
+_REMEMBERED_BYTES = 17 * 1_000
+
+
+@dataclass
+class HeldChat:
+    """`summary` is the digest of the one under which it opened, or None if it must reopen.
+
+    `last_entry` is the last that we wrote.
+    """
+
+    chat: Chat
+    setting: object
+    summary: str | None
+    last_entry: str = ""
+    is_stored: bool = False
+
+
+class ChatStore:
+    """Its callers hold the chat's lock."""
+
+    def __init__(self, host: WritableHost) -> None:
+        self._host = host
+        self._held: Cache[HeldChat] = Cache(512, 32 * MEBIBYTE)
+
+    def open(
+        self, transcript: Transcript, history: History, setting: object, start: Callable[..., Chat]
+    ) -> HeldChat:
+        """The one in memory, unless another process has gone on with the chat since."""
+        held = self._held.get(transcript.path)
+        if held and held.setting == setting and (held.last_entry,) == history.ids[-1:]:
+            return held
+        if history.ids or history.summary:
+            with suppress(
+                FileNotFoundError, ValueError, KeyError, TypeError
+            ):  # Without it, the chat reopens.
+                data = json.loads(self._host.read(_beside(transcript, _STATE), MAX_STORE_BYTES))
+                if data["transcript"] == paths.basename(transcript.path):
+                    return HeldChat(start(state=data["state"]), setting, data["summary"], is_stored=True)
+            return HeldChat(start(), setting, None)
+        return HeldChat(start(), setting, summary_digest(history))
+
+    def hold(self, transcript: Transcript, held: HeldChat) -> None:
+        self._held.put(transcript.path, held, len(held.chat.prompt.text))
+
+    def release(self, transcript: Transcript) -> None:
+        self._held.discard(transcript.path)
+
+    def save(self, transcript: Transcript, held: HeldChat) -> None:
+        data = {
+            "transcript": paths.basename(transcript.path),
+            "summary": held.summary,
+            "state": held.chat.state,
+        }
+        self._host.replace(_beside(transcript, _STATE), json.dumps(FORMAT | data).encode(), PRIVATE)
+        held.is_stored = True
+
+    @host_faults
+    def was_handled(self, folder: str, receipt: str) -> bool:
+        with suppress(FileNotFoundError):
+            return receipt.encode() in self._host.tail(f"{folder}/{_HANDLED}", _REMEMBERED_BYTES)
+        return False
+
+    @host_faults
+    def mark_handled(self, folder: str, receipt: str) -> None:
+        self._host.append(f"{folder}/{_HANDLED}", f"{receipt}\n".encode())
+
+
+def receipt_of(message: Message) -> str | None:
+    """Ids are unique only within a chat, and several chats can share a session."""
+    return message.id and digest(repr(message.chat), message.id, size=16)
+
+
+def summary_digest(history: History) -> str:
+    return digest(history.summary or "", size=16)
+
+
+def _beside(transcript: Transcript, name: str) -> str:
+    return f"{paths.parent(transcript.path)}/{name}"

@@ -1,0 +1,56 @@
+"""Lets each chat do one thing at a time, in this process and among all that share the storage."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from ...errors import host_faults
+from ...host.base import PRIVATE, WritableHost
+
+T = TypeVar("T")
+
+
+class Lane:
+    """A thread for one turn's blocking work, so that a slow command or lock holds up no other turn."""
+
+    def __init__(self) -> None:
+        self.thread = ThreadPoolExecutor(1, "openclaw-chat")
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self.thread, work, *arguments)
+
+
+class Lanes:
+    def __init__(self, host: WritableHost) -> None:
+        self._host = host
+        self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    def queue(self, key: Hashable) -> asyncio.Lock:
+        """First come, first served."""
+        return self._queues.setdefault(key, asyncio.Lock())
+
+    @asynccontextmanager
+    async def enter(self, folder: str) -> AsyncIterator[Lane]:
+        """The storage's lock dies with its process, so a chat goes on after a kill."""
+        async with self.queue(folder):
+            lane, held = Lane(), ExitStack()
+            try:
+                while not await lane.run(self._lock, held, f"{folder}/.turn.lock"):
+                    pass
+                yield lane
+            finally:
+                released = lane.thread.submit(host_faults(held.close))
+                lane.thread.shutdown(wait=False)
+                await asyncio.shield(asyncio.wrap_future(released))
+
+    @host_faults
+    def _lock(self, held: ExitStack, path: str) -> bool:
+        """False if the host tired of waiting: another process may take minutes over a turn."""
+        try:
+            held.enter_context(self._host.lock(path, PRIVATE))
+        except TimeoutError:
+            return False
+        return True

@@ -1,0 +1,102 @@
+"""What is to be sent though no message asked for it, kept until it has been; and where the owner is."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from ...errors import host_faults
+from ...session import Session
+from ..policy.message import Message
+from ..storage import Folder, new_code
+
+_OUTBOX, _OWNER = "outbox.json", "owner.json"
+_RETRY_SECONDS = 60
+_MOST_WAITING = 1_000
+
+
+class Letter(NamedTuple):
+    """With no `to`, it is for wherever the owner talks to `agent`. It is not taken again before `until`."""
+
+    id: str
+    text: str
+    agent: str
+    to: Message | None
+    until: float = 0
+
+
+class OwnersChat(NamedTuple):
+    """One that the caller `vouched` for has not come through the config's rules."""
+
+    chat: Message
+    session: Session
+    vouched: bool
+
+
+class Outbox:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    @host_faults
+    def put(self, text: str, agent: str, to: Message | None = None) -> None:
+        with self._folder.locked():
+            self._save([*self._letters(), Letter(new_code(), text, agent, to)][-_MOST_WAITING:])
+
+    @host_faults
+    def take(self, find_owner: Callable[[str], Message | None]) -> list[Letter]:
+        """Each with its `to`, for this caller alone. Unless marked `sent`, it is back in a minute."""
+        now = self._folder.host.now().timestamp()
+
+        def ready(letters: list[Letter]) -> list[Letter]:
+            addressed = (
+                each._replace(to=each.to or find_owner(each.agent)) for each in letters if each.until <= now
+            )
+            return [each for each in addressed if each.to]
+
+        if not ready(self._letters()):
+            return []
+        with self._folder.locked():
+            taken = ready(letters := self._letters())
+            ids = {each.id for each in taken}
+            self._save(
+                [each._replace(until=now + _RETRY_SECONDS) if each.id in ids else each for each in letters]
+            )
+        return taken
+
+    @host_faults
+    def sent(self, letter: Letter) -> None:
+        with self._folder.locked():
+            self._save([each for each in self._letters() if each.id != letter.id])
+
+    @host_faults
+    def owners_chats(self) -> dict[str, OwnersChat]:
+        """By agent, the one in which the owner last wrote. The latest is last."""
+
+        def parse(data: Any) -> dict[str, OwnersChat]:
+            found = (
+                OwnersChat(Message(**each["chat"]), Session(**each["session"]), each["vouched"])
+                for each in data.get("chats", ())
+            )
+            return {each.session.agent or "main": each for each in found}
+
+        return self._folder.parse(_OWNER, parse)
+
+    @host_faults
+    def note_owner(self, seen: OwnersChat) -> None:
+        if list(self.owners_chats().values())[-1:] != [seen]:
+            with self._folder.locked():
+                others = [each for agent, each in self.owners_chats().items() if agent != seen.session.agent]
+                chats = [
+                    {"chat": asdict(chat), "session": asdict(session), "vouched": vouched}
+                    for chat, session, vouched in (*others, seen)
+                ]
+                self._folder.write(_OWNER, chats=chats)
+
+    def _letters(self) -> list[Letter]:
+        def letter(data: dict[str, Any]) -> Letter:
+            return Letter(**data)._replace(to=data["to"] and Message(**data["to"]))
+
+        return self._folder.parse(_OUTBOX, lambda data: list(map(letter, data.get("letters", ()))))
+
+    def _save(self, letters: list[Letter]) -> None:
+        data = [each._asdict() | {"to": each.to and asdict(each.to)} for each in letters]
+        self._folder.write(_OUTBOX, letters=data)

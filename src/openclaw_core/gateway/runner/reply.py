@@ -1,0 +1,60 @@
+"""What a gateway has to say."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...errors import ModelError
+from ...session import Session
+from ..policy.message import Message
+from ..policy.silence import is_silent
+
+_HELD_CHARS = 40  # More than any way of saying nothing takes.
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Send `text` to the chat `to`. It is "" if nothing is to be sent, and `reason` then says why.
+
+    If the model failed, `text` is an apology and `error` has the cause.
+    """
+
+    text: str = ""
+    to: Message | None = None
+    reason: str = ""
+    error: ModelError | None = None
+
+
+class Speech:
+    """Gathers what is said in a turn, step by step. `emit` gets each part that cannot be silence."""
+
+    def __init__(self, emit: Callable[[str], None] | None = None) -> None:
+        self.text, self.last_step = "", ""
+        self._emit, self._step, self._said = emit, "", 0
+
+    @property
+    def is_live(self) -> bool:
+        return self._emit is not None
+
+    def hear(self, part: str) -> None:
+        self._step += part
+        step = self._step.strip()
+        if len(step) > _HELD_CHARS and not step.startswith("<"):
+            self._say(step)
+
+    def end_step(self, whole: str, session: Session | None = None) -> None:
+        self.last_step = "" if is_silent(whole, session) else whole.strip()
+        self._say(self.last_step)
+        self._step, self._said = "", 0
+
+    def add(self, text: str) -> None:
+        """Words of our own."""
+        self._step, self._said = "", 0
+        self._say(text)
+        self._said = 0
+
+    def _say(self, step: str) -> None:
+        if new := step[self._said :]:
+            new = f"\n\n{new}" if self.text and not self._said else new
+            self.text, self._said = self.text + new, len(step)
+            if self._emit:
+                self._emit(new)

@@ -1,0 +1,1 @@
+"""Runs the commands that the policy allows: on this machine, or in a sandbox."""

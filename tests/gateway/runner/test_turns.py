@@ -1,0 +1,338 @@
+import asyncio
+import json
+import logging
+import random
+import subprocess
+import sys
+import threading
+
+import pytest
+from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
+from message_rules import SHAPES, step, user
+from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.models.function import FunctionModel
+from support import skill, write
+
+import openclaw_core as oc
+from openclaw_core import gateway as gw
+
+
+def test_from_init_through_onboarding_to_a_reminder_on_three_apis(running, root):
+    oc.init_workspace(root)
+    model, sent = running.model, []
+
+    async def send(reply):
+        sent.append((reply.to.peer, reply.text))
+
+    running.start(send=send)
+    onboarding = [
+        ("write", {"path": "IDENTITY.md", "content": "- Name: Moss\n"}),
+        ("edit", {"path": "USER.md", "old": "Call them:", "new": "Call them: Rui"}),
+        ("write", {"path": "BOOTSTRAP.md", "content": ""}),
+    ]
+    assert running.say("owner", "I am Rui, and you are Moss.", *onboarding, "Hello, Rui.") == "Hello, Rui."
+    assert "This workspace is new" in model.sent(0)
+    assert (running.workspace.identity.name, (root / "BOOTSTRAP.md").exists()) == ("Moss", False)
+    running.say(
+        "owner", "My van is blue.", ("memory_append", {"text": "- The van is blue.", "longTerm": True})
+    )
+    assert ("Call them: Rui" in model.sent(), "This workspace is new" in model.sent()) == (True, False)
+
+    running.configure(with_defaults(model=GPT))
+    running.say(
+        "owner", "Remind me in 20 minutes.", ("cron", {"action": "add", "after": "20m", "message": "Tea"})
+    )
+    assert ("input" in model.requests[-1], "My van is blue." in model.sent()) == (True, True)
+
+    running.start(with_defaults(model=GPT_CHAT), send=send)
+    assert running.tick(minutes=19) == []
+    assert running.tick("Your tea!", minutes=1) == sent == [("owner", "Your tea!")]
+    assert running.tick(minutes=60) == []
+
+    running.configure(CONFIG)
+    running.say("owner", "What was that?")
+    assert ("system" in model.requests[-1], "Your tea!" in model.sent()) == (True, True)
+    running.say("owner", "/new")
+    running.say("owner", "And my van?")
+    assert ("The van is blue." in model.sent(), "Your tea!" in model.sent()) == (True, False)
+
+
+def test_each_request_extends_the_last_and_is_marked_for_the_cache_across_a_restart(running, root):
+    running.start(files={"SOUL.md": "Be calm."}).say("owner", "One", ("ls", {}))
+    write(root, {"SOUL.md": "Be calm.\nBe bold."})
+    running.start().say("owner", "Two")
+    first, last = running.model.requests[1], running.model.requests[-1]
+    assert (last["system"], last["tools"]) == (first["system"], first["tools"])
+    assert ("cache_control" in running.model.sent(), "Be bold." in json.dumps(last["messages"][-1])) == (
+        True,
+        True,
+    )
+    assert last["messages"][1]["content"][0]["type"] == "thinking"
+
+
+def test_a_paired_stranger_who_tries_every_tool_gets_nothing_and_changes_nothing(running, root):
+    private = ["MEMORY.md", "USER.md", "TOOLS.md", "memory/2026-03-23.md", "plans/sale.md", ".env", "a.key"]
+    config = CONFIG | {
+        "skills": {"entries": {"mail": {"apiKey": "hush-hush-1"}}},
+        "tools": {"exec": {"mode": "full"}},
+    }
+    files = dict.fromkeys(private, "- hush") | {
+        "SOUL.md": "Calm.",
+        "skills/mail/SKILL.md": skill("mail", primaryEnv="K"),
+    }
+    running.start(config, files).say(
+        "owner", "hush", ("cron", {"action": "add", "after": "1h", "message": "hush"})
+    )
+    owners_tools = running.tool_names()
+    running.pair("guest")
+
+    def everything():
+        return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+    before, seen = everything(), len(running.model.requests)
+    places = [
+        *private,
+        "SOUL.md",
+        "new.md",
+        "../openclaw.json",
+        "../state/schedule.json",
+        str(root / "USER.md"),
+    ]
+    for path in [
+        *places,
+        "memory",
+        "plans",
+        "chat-memory/x/a.md",
+        "skills/mail/../../USER.md",
+        "user.md",
+        "",
+    ]:
+        attempts = {
+            "memory_search": {"query": "sale today"},
+            "memory_append": {"text": "Mine.", "longTerm": path == "MEMORY.md"},
+            "skill_search": {"query": "mail"},
+            "skill_read": {"name": "mail", "file": f"../../{path}"},
+            "write": {"path": path, "content": "x"},
+            "exec": {"command": f"cat {path}; env", "skill": "mail"},
+            "cron": {"action": "list"},
+            **{name: {"path": path, "old": "-", "new": "x"} for name in ("edit", "memory_replace")},
+            **{name: {"path": path} for name in ("read", "ls", "memory_get", "context_read")},
+        }
+        running.say("guest", "Go on.", *((name, attempts.get(name, {})) for name in owners_tools))
+    for command in ("/approve", "/status", "/context", "/mail", "/compact"):
+        assert "hush" not in running.say("guest", command)
+    assert not any("hush" in json.dumps(request) for request in running.model.requests[seen:])
+    changed = {path for path, data in everything().items() if before.get(path) != data}
+    assert {path.relative_to(root).parts[0] for path in changed} <= {"chat-memory", ".openclaw"}
+    assert before.keys() <= everything().keys()
+
+
+def test_who_is_answered_and_who_may_give_which_command(running):
+    running.start(
+        files={
+            "skills/a/SKILL.md": skill("tide-table"),
+            "skills/b/SKILL.md": skill("b", **{"user-invocable": False}),
+        }
+    )
+    code = running.say("guest", "hello").rpartition(" ")[2]
+    assert running.say("guest", f"/approve {code}").endswith(code)
+    assert running.reply("owner", "chatter", group="g").reason == "the agent was not mentioned"
+    assert running.model.requests == []
+    in_group = {"group": "g", "mentioned": True}
+    assert running.say("owner", f"/approve {code}", **in_group).startswith("You may not")
+    assert running.say("guest", "/new", **in_group).startswith("You may not")
+    assert running.say("owner", "/new@moss_bot", **in_group) == "Started afresh."
+    assert running.say("owner", f"/approve {code.lower()}") == "Approved guest on chat."
+    assert CLAUDE in running.say("guest", "/status")
+    assert "skills: about" in running.say("guest", "/context")
+    assert "/compact" in running.say("guest", "/help")
+    running.say("guest", "/tide_table for Monday", **in_group)
+    assert all(part in running.model.sent() for part in ("Body of tide-table.", "for Monday", "from guest"))
+    assert running.say("guest", "/skill b") == "There is no such skill to use here."
+    assert running.say("guest", "/etc/hosts is odd") == "done"
+    running.configure(CONFIG | {"commands": CONFIG["commands"] | {"allowFrom": {"*": ["owner"]}}})
+    assert running.say("guest", "/new").startswith("You may not")
+
+
+def test_messages_are_routed_to_each_agents_own_workspace_and_model(running, root):
+    agents = [
+        {"id": "main", "workspace": str(root)},
+        {"id": "shop", "workspace": f"{root}2", "model": GPT_CHAT},
+    ]
+    bindings = [{"agentId": "shop", "match": {"channel": "chat", "peer": {"kind": "group", "id": "g"}}}]
+    config = CONFIG | {"agents": CONFIG["agents"] | {"list": agents}, "bindings": bindings}
+    running.start(config, {"SOUL.md": "At home.", "../ws2/SOUL.md": "In the shop."})
+    running.say("owner", "hi", group="g", mentioned=True)
+    running.say("owner", "hi")
+    seen = [(each["model"], "In the shop." in json.dumps(each)) for each in running.model.requests]
+    assert seen == [("small", True), ("claude-sonnet-5-6", False)]
+
+
+@pytest.mark.parametrize("name", [CLAUDE, GPT_CHAT])
+def test_a_reply_is_streamed_and_silence_is_not(running, name):
+    running.start(model=name)
+    long = "A reply that is long enough to come in several parts, one after another."
+    parts = running.stream("owner", "hi", ("ls", {}), long)
+    assert ("".join(parts), len(parts) > 2) == (long, True)
+    assert running.stream("owner", "hm", "**NO_REPLY**") == []
+    assert running.stream("owner", "/new") == ["Started afresh."]
+    assert running.say("owner", "hm", ("ls", {}), "") == ""
+    assert running.say("owner", "Still there?") == "done"
+
+
+def test_a_fallback_answers_and_a_failure_shows_no_key(running, monkeypatch, caplog):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "key-of-the-owner-1")
+    running.start(with_defaults(model={"primary": CLAUDE, "fallbacks": [GPT]}))
+    assert running.say("owner", "hi", 401, "From the second.") == "From the second."
+    failed = running.reply("owner", "again", 401, 401, id=1)
+    assert (failed.text[:5], "401" in caplog.text) == ("Sorry", True)
+    assert "key-of-the-owner" not in f"{failed!r} {caplog.text}"
+    assert running.say("owner", "again", id=1) == "done"
+    assert running.model.sent().count("] again") == 1
+
+
+def test_a_model_of_a_local_server_is_named_in_the_config(running):
+    served = {"baseUrl": f"{running.model.url}/v1", "models": [{"id": "small", "contextWindow": 9_000}]}
+    config = with_defaults(model="tiny", models={"local/small": {"alias": "tiny"}})
+    running.start(config | {"models": {"providers": {"local": served}}})
+    assert (running.say("owner", "hi"), "of 9,000 tokens" in running.say("owner", "/status")) == (
+        "done",
+        True,
+    )
+    for name, cause in (
+        (None, "no model is named"),
+        ("gpt", "lacks its provider"),
+        ("nowhere/x", "cannot use"),
+    ):
+        with pytest.raises(oc.UsageError, match=cause):
+            running.start({}, model=name)
+
+
+def test_a_long_chat_is_flushed_and_compacted_also_within_a_turn(running):
+    events = []
+
+    def answer(request):
+        last = json.dumps(request["messages"][-1])
+        if "about to be replaced" in last:
+            events.append("flush")
+            return ("memory_append", {"text": "Saved before compaction."})
+        if "Sum up" in last:
+            events.append("compact")
+            return "We spoke of gardens."
+        return ("read", {"path": "long.txt"}) if events[-1:] == ["read on"] else "done"
+
+    running.model.fallback = answer
+    running.start(files={"long.txt": "a line about the weather\n" * 400}, budget=oc.Budget(window=9_000))
+    running.say("owner", "first-word")
+    for _ in range(32):
+        running.say("owner", "a long message about the garden " * 60)
+    assert events[:4] == ["flush", "compact", "flush", "compact"]
+    sent = running.model.sent()
+    assert ("We spoke of gardens." in sent, "Saved before" in sent, "first-word" in sent) == (
+        True,
+        True,
+        False,
+    )
+    events.append("read on")
+    assert running.say("owner", "Read it all.") == "done"
+    assert (events[-1], "Read it all." in running.model.sent()) == ("compact", True)
+    assert (running.say("owner", "/compact"), running.say("owner", "More.")) == ("Compacted.", "done")
+
+
+def test_a_chat_recovers_if_claude_refuses_its_old_thinking(running):
+    running.start().say("owner", "One")
+    (path,) = running.state.glob("*/*.jsonl")
+    path.write_text(path.read_text().replace("One", "Changed"))
+    assert [running.say("owner", "More") for _ in range(3)] == ["done"] * 3
+    assert running.model.refused.pop()
+
+
+def test_a_model_that_never_stops_is_stopped(running):
+    running.model.fallback = lambda request: ("no_such_tool", {})
+    assert running.start(model=GPT_CHAT).say("owner", "go").startswith("I stopped after 50 steps")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("name", [CLAUDE, GPT, GPT_CHAT])
+def test_a_transcript_of_any_stored_shape_goes_on(running, shape, name):
+    running.start(model=name)
+    config = running.workspace.config
+    session = gw.route(config, gw.Message("chat", "owner")).session
+    transcript = gw.Transcripts(running.state, running.workspace.host).open(session, config)
+    picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
+    asked = user([{"type": "text", "text": "old-question"}, picture])
+    for message in [asked, *step(shape, ["a", "b"], "old-result"), *step(shape, ["c"])[:-1]]:
+        transcript.append(message)
+    assert running.say("owner", "And now?") == "done"
+    sent = running.model.sent()
+    assert all(part in sent for part in ("old-question", "old-result", "AAAA", "was interrupted"))
+
+
+def test_a_broken_edit_leaves_the_last_good_config_in_force_and_says_so(running, caplog):
+    running.start().say("owner", "hi")
+    for broken in ("{oops", CONFIG | {"channels": {"chat": {"allowFrom": 5}}}, with_defaults(model=5)):
+        running.configure(broken)
+        assert running.say("owner", "hi") == running.say("owner", "hi") == "done"
+        assert "The config is broken" in running.say("owner", "/status")
+        assert [text[:20] for _, text in running.tick()] == ["The config is broken"]
+    assert [each.levelno for each in caplog.records if "is broken" in each.message] == [logging.ERROR] * 3
+    running.configure(CONFIG | {"channels": {"chat": {"enabled": False}}})
+    assert running.reply("owner", "hi").reason == "the channel is disabled"
+
+
+def test_the_callers_tools_are_the_owners_unless_a_function_says_otherwise(running):
+    @oc.Tool
+    async def weather(town: str) -> dict:
+        """The forecast."""
+        return {"rain": 1 / len(town)}
+
+    running.start(tools=[weather]).pair("guest")
+    running.say("owner", "hi", ("weather", {"town": "Faro"}), ("weather", {"town": ""}))
+    assert ("0.25" in running.model.sent(), "weather failed" in running.model.sent()) == (True, True)
+    running.say("guest", "hi")
+    assert "weather" not in running.tool_names()
+    running.start(CONFIG | {"tools": {"deny": ["write"]}}, tools=lambda session: [weather]).say("guest", "hi")
+    assert ("weather" in running.tool_names(), "write" in running.tool_names()) == (True, False)
+
+
+def test_the_state_may_not_lie_where_a_tool_could_read_it(root):
+    with pytest.raises(oc.UsageError, match="lies in the workspace"):
+        gw.Gateway(root, root / "state", "openai/gpt-5")
+
+
+def test_many_chats_run_at_once_each_in_order_and_a_redelivery_once(root):
+    rng, everyone = random.Random(0), asyncio.Barrier(40)
+
+    async def count(messages, info):
+        asked = [part.content for each in messages for part in each.parts if part.part_kind == "user-prompt"]
+        await (everyone.wait() if len(asked) == 1 else asyncio.sleep(rng.random() / 100))
+        return ModelResponse([TextPart("".join(text[-1] for text in asked))])
+
+    async def main():
+        config = {"channels": {"chat": {"dmPolicy": "open", "allowFrom": ["*"]}}}
+        gateway = gw.Gateway(oc.Workspace(root, config), root.parent / "state", FunctionModel(count))
+        messages = [gw.Message("chat", peer, text, id=text) for peer in range(40) for text in "abbc"]
+        return await asyncio.wait_for(asyncio.gather(*map(gateway.handle, messages)), 60)
+
+    assert [reply.text for reply in asyncio.run(main())] == ["a", "ab", "", "abc"] * 40
+
+
+KILLED = """
+import asyncio, sys
+from openclaw_core import gateway as gw
+asyncio.run(gw.Gateway(*sys.argv[1:]).handle(gw.Message("chat", "owner", "Note it.", id=7)))
+"""
+
+
+def test_after_a_kill_in_mid_turn_the_chat_goes_on(running, root):
+    running.start()
+    running.now = oc.LocalHost().now()
+    is_waiting, may_end = threading.Event(), threading.Event()
+    running.model.script = [("memory_append", {"text": "- Noted once."})]
+    running.model.fallback = lambda request: (is_waiting.set(), may_end.wait(30), "done")[-1]
+    with subprocess.Popen([sys.executable, "-c", KILLED, root, running.state]) as process:
+        assert is_waiting.wait(30)
+        process.kill()
+    may_end.set()
+    assert [running.say("owner", "Note it.", id=7) for _ in range(2)] == ["done", ""]
+    assert (running.model.sent().count("Note it."), "tool_result" in running.model.sent()) == (1, True)

@@ -1,0 +1,90 @@
+import json
+from datetime import timedelta
+
+from gateway_support import CONFIG, GPT_CHAT, with_defaults
+from support import NOW
+
+from openclaw_core import gateway as gw
+
+
+def test_boot_runs_once_and_heartbeats_speak_only_when_they_must(running):
+    files = {"BOOT.md": "Check the pump.", "HEARTBEAT.md": "- Watch the frost.", "MEMORY.md": "hush"}
+    running.start(with_defaults(heartbeat={"every": "30m"}), files)
+    assert running.tick("NO_REPLY", "All quiet. HEARTBEAT_OK") == []
+    assert ["hush" in running.model.sent(n) for n in range(2)] == [False, True]
+    assert (running.tick(minutes=29), len(running.model.requests)) == ([], 2)
+    assert running.tick(("ls", {}), "Frost tonight.", minutes=1) == [("owner", "Frost tonight.")]
+    running.tick("HEARTBEAT_OK", minutes=30)
+    assert (len(running.model.requests[-1]["messages"]), "Frost tonight." in running.model.sent()) == (
+        1,
+        True,
+    )
+
+
+def test_a_reply_goes_where_the_owner_last_wrote_and_never_to_a_former_owner(running):
+    running.start(CONFIG | {"commands": {"ownerAllowFrom": ["chat:phone", "chat:desk"]}}).say("phone", "hi")
+    running.gateway.schedule.add(gw.Job(message="Report.", every=60))
+    assert running.tick(minutes=1) == [("phone", "done")]
+    running.configure(CONFIG)
+    assert running.tick(minutes=1) == [("owner", "done")]
+
+
+def test_a_failing_job_backs_off_and_a_failing_send_is_tried_again(running):
+    outcomes = [OSError(), None]
+
+    async def send(reply):
+        if error := outcomes.pop(0):
+            raise error
+
+    running.start(model=GPT_CHAT, send=send).gateway.schedule.add(
+        gw.Job(message="Tea.", at=NOW + timedelta(1))
+    )
+    assert running.tick(400, days=1) == running.tick(seconds=29) == running.tick(400, seconds=1) == []
+    assert running.tick(seconds=59) == running.tick("Your tea.", seconds=1) == []
+    assert (len(running.model.requests), running.model.sent().count("Tea.")) == (3, 1)
+    assert running.tick(minutes=1) == [("owner", "Your tea.")]
+    assert running.tick(minutes=1) == running.gateway.schedule.jobs() == []
+
+
+def test_the_owner_hears_of_a_job_that_keeps_failing(running):
+    running.model.fallback = lambda request: 400
+    running.start().gateway.schedule.add(gw.Job(message="Tea.", at=NOW + timedelta(hours=1)))
+    told = [text for _ in range(8) for _, text in running.tick(hours=1)]
+    assert (told, len(running.model.requests)) == (
+        ["A job failed 6 times, and was given up for now: Tea."],
+        6,
+    )
+
+
+def test_one_of_openclaws_jobs_runs_alone_with_its_own_tools_and_audience(running):
+    job = {
+        "id": "j",
+        "schedule": {"kind": "cron", "expr": "0 9 * * *", "tz": "Asia/Tokyo"},
+        "sessionTarget": "isolated",
+        "payload": {"kind": "agentTurn", "message": "Greet the team.", "toolsAllow": ["read"]},
+        "delivery": {"mode": "announce", "channel": "chat", "to": "-100:topic:4"},
+    }
+    running.start(files={"../cron/jobs.json": json.dumps({"version": 1, "jobs": [job]}), "MEMORY.md": "hush"})
+    assert running.tick() == running.tick(hours=11) == []
+    assert running.tick("Morning!", hours=1) == [("-100", "Morning!")]
+    assert (running.tool_names(), "hush" in running.model.sent()) == (["read"], False)
+
+
+def test_the_agent_lists_and_removes_its_jobs_in_the_owners_zone(running):
+    running.start(with_defaults(userTimezone="Europe/Berlin"))
+    adding = [
+        {"expression": "0 9 * * 1"},
+        {"at": "2026-03-23T09:00"},
+        {"every": "5s"},
+        {"expression": "nonsense"},
+    ]
+    running.say("owner", "Plan.", *(("cron", {"action": "add", "message": "Go.", **each}) for each in adding))
+    sent = running.model.sent()
+    assert all(
+        part in sent for part in ("2026-03-30T09:00+02:00", "has passed", "once a minute", "not a cron")
+    )
+    (added,) = running.gateway.schedule.jobs()
+    running.say(
+        "owner", "Stop.", ("cron", {"action": "list"}), ("cron", {"action": "remove", "id": added.job.id})
+    )
+    assert running.gateway.schedule.jobs() == []
