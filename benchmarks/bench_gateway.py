@@ -2,11 +2,10 @@
 
 import asyncio
 import random
-import time
 from itertools import count, cycle
 
 import samples
-from pydantic_ai import Agent
+from pydantic_ai import Agent, ExternalToolset, RequestUsage
 from pydantic_ai.messages import ModelResponse, TextPart
 from pydantic_ai.models.function import FunctionModel
 from timing import Row, ms
@@ -48,21 +47,28 @@ def rows(scratch, peer):
 
 
 def whole_messages(scratch, workspace):
-    """The model answers at once, so all of the time is ours and Pydantic AI's."""
+    """The model answers at once. The baseline is Pydantic AI alone, sending the very same request."""
+    last = {}
 
     async def echo(messages, info):
-        asked = [part.content for each in messages for part in each.parts if part.part_kind == "user-prompt"]
-        return ModelResponse([TextPart(" ".join(text.rpartition(" ")[2] for text in asked[-5:]))])
+        last.update(messages=messages, info=info)
+        asked = [
+            part.content for each in messages[-9:] for part in each.parts if part.part_kind == "user-prompt"
+        ]
+        said = TextPart(" ".join(text.rpartition(" ")[2] for text in asked))
+        return ModelResponse([said], usage=RequestUsage(input_tokens=1))
 
     model, rng, ids = FunctionModel(echo), random.Random(3), count()
-    gateway, bare, history = gw.Gateway(workspace, scratch / "whole", model), Agent(model), []
+    gateway = gw.Gateway(workspace, scratch / "whole", model)
 
     def ours():
         message = gw.Message("chat", "1", samples.sentence(rng), id=next(ids))
         loop.run(gateway.handle(message, session="main"))
 
-    def theirs():
-        history[:] = loop.run(bare.run(samples.sentence(rng), message_history=history)).all_messages()
+    def alone():
+        history, info = last["messages"], last["info"]
+        agent = Agent(model, instructions=info.instructions, toolsets=[ExternalToolset(info.function_tools)])
+        return ms(lambda: loop.run(agent.run(message_history=history)))
 
     async def at_once():
         sent = (gw.Message("chat", peer, f"number {n}", id=n) for n in range(5) for peer in range(200))
@@ -74,14 +80,9 @@ def whole_messages(scratch, workspace):
     with asyncio.Runner() as loop:
         for place, before in ((10, 0), (100, 68)):
             for _ in range(before):
-                ours(), theirs()
-            yield Row(
-                f"`Gateway.handle`, around message {place}", ms(ours, 21), "Pydantic AI alone", ms(theirs, 21)
-            )
-        start = time.perf_counter()
-        loop.run(at_once())
-        each = time.perf_counter() - start  # Seconds for a thousand are ms for one.
-        history.clear()
+                ours()
+            yield Row(f"`Gateway.handle`, around message {place}", ms(ours), "Pydantic AI alone", alone())
+        each = ms(lambda: loop.run(at_once()), 1) / 1_000
         yield Row(
-            "a message of 200 chats at once, none lost or reordered", each, "Pydantic AI alone", ms(theirs, 5)
+            "a message of 200 chats at once, none lost or reordered", each, "Pydantic AI alone", alone()
         )

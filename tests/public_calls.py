@@ -63,3 +63,14 @@ def a_gateway(workspace: oc.Workspace, folder: Path) -> None:
         assert_type(window.plan(), gateway.Plan | None)
     gateway.heartbeat_due(config, workspace.prompt("heartbeat"), datetime.now(UTC), None)
     gateway.sandbox_for(config, "main")  # type: ignore[arg-type]
+
+
+async def a_whole_gateway(workspace: oc.Workspace, folder: Path) -> None:
+    async def send(reply: gateway.Reply) -> None: ...
+
+    running = gateway.Gateway(workspace, folder, ["anthropic/claude-sonnet-5-6"], send=send)
+    assert_type((await running.handle(gateway.Message("web", "1", "Hi", id="7"))).text, str)
+    assert_type([part async for part in running.stream(gateway.Message("web", "1", "Hi"))], list[str])
+    assert_type(running.schedule.add(gateway.Job(message="Hi", every=60)).due, datetime | None)
+    assert_type(gateway.Shell(workspace).run(gateway.Command(oc.Session("main"), "ls")), gateway.Ran)
+    assert_type(workspace.files("main").may_read("SOUL.md"), bool)

@@ -20,13 +20,15 @@ OTHERS = KINDS[2:]
 CL100K = "cl100k_base_offline"
 GROUP, DIRECT = "agent:main:telegram:group:7", "agent:main:telegram:direct:8"
 
+_HAS_EVERYTHING = os.environ.get("OPENCLAW_CORE_FULL_TESTS")  # Read now, before a fixture clears it.
+
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, pipes or permission bits")
 
 
 def needs(found, what):
     """Skips a test that lacks a program or a server, except where `.ci/run` has provided them all."""
     if not found:
-        assert not os.environ.get("OPENCLAW_CORE_FULL_TESTS"), f"{what} is missing"
+        assert not _HAS_EVERYTHING, f"{what} is missing"
         pytest.skip(f"needs {what}")
 
 

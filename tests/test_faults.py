@@ -188,6 +188,8 @@ print(*sys.modules)"""
     ).stdout.split()
     heavy = {
         "pydantic",
+        "pydantic_ai",
+        "psycopg",
         "numpy",
         "tiktoken",
         "json5",

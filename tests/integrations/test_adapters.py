@@ -146,6 +146,12 @@ def test_mcp_through_the_official_client(root, options, owner, writes):
         ("agents", "import openclaw_core.integrations.openai_agents", "openai-agents"),
         ("langchain", "import openclaw_core.integrations.langchain", "langchain"),
         ("mcp", "import openclaw_core.integrations.mcp", "mcp"),
+        (
+            "pydantic_ai",
+            "from openclaw_core.gateway import *; from openclaw_core.gateway import Gateway",
+            "gateway",
+        ),
+        ("cronsim", "from openclaw_core.gateway import Schedule", "gateway"),
         ("fsspec", "from openclaw_core import FsspecHost", "fsspec"),
         ("onnxruntime", "from openclaw_core import LocalEmbedder", "embeddings"),
     ],

@@ -20,8 +20,8 @@ from .transcripts.transcript import Transcript, read_transcript
 from .transcripts.window import ContextWindow, Plan
 
 if TYPE_CHECKING:
+    from .reply import Reply
     from .runner.gateway import Gateway as Gateway
-    from .runner.reply import Reply
     from .schedule.job import Job as Job
     from .schedule.store import Schedule as Schedule
     from .schedule.store import Scheduled as Scheduled
@@ -40,7 +40,7 @@ else:
         "Command": "shell.pending",
         "PendingCommands": "shell.pending",
         "Ran": "shell.shell",
-        "Reply": "runner.reply",
+        "Reply": "reply",
         "Shell": "shell.shell",
     }
 

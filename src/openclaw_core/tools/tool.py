@@ -6,7 +6,6 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
 from functools import lru_cache, update_wrapper
 from typing import Any
 
@@ -47,7 +46,8 @@ class Tool:
     @property
     def schema(self) -> dict[str, Any]:
         """The JSON schema of the arguments."""
-        return deepcopy(self._schema)
+        schema: dict[str, Any] = json.loads(self._schema)  # A copy, and faster than `deepcopy`.
+        return schema
 
     def __call__(self, *args: Any, **kwargs: Any) -> str:
         return self.run(dict(zip(self._arguments.model_fields, args, strict=False)) | kwargs)
@@ -87,7 +87,7 @@ class Tool:
                 f"{'.'.join(map(str, each['loc'])) or 'arguments'}: {each['msg']}" for each in error.errors()
             )
             raise UsageError(
-                f"{'; '.join(faults)}. {self.name} takes: {', '.join(self._schema['properties'])}"
+                f"{'; '.join(faults)}. {self.name} takes: {', '.join(self.schema['properties'])}"
             ) from None
         return self._function(**dict(checked))
 
@@ -110,7 +110,7 @@ def _as_json(result: object) -> str:
 
 
 @lru_cache(256)
-def _describe(function: Callable[..., object]) -> tuple[type[BaseModel], dict[str, Any]]:
+def _describe(function: Callable[..., object]) -> tuple[type[BaseModel], str]:
     fields: dict[str, Any] = {
         name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
         for name, parameter in inspect.signature(function, eval_str=True).parameters.items()
@@ -122,4 +122,4 @@ def _describe(function: Callable[..., object]) -> tuple[type[BaseModel], dict[st
     schema = model.model_json_schema()
     for part in (schema, *schema["properties"].values()):
         part.pop("title", None)
-    return model, schema
+    return model, json.dumps(schema)

@@ -99,7 +99,7 @@ ALLOWLIST = ["rg", {"pattern": "~/tools/**/bin/*"}, {"pattern": "python3", "argP
 @pytest.mark.parametrize(
     ("settings", "defaults", "argv", "verdict"),
     [
-        ({}, {}, ["rg", "x; rm -r /"], "allow"),
+        ({}, {}, ["rg", "x; rm y"], "allow"),
         ({}, {}, ["./rg"], "ask"),
         ({}, {}, ["sh", "-c", "rg x"], "ask"),
         ({}, {}, ["/h/tools/a/b/bin/go"], "allow"),

@@ -236,7 +236,8 @@ def test_a_long_chat_is_flushed_and_compacted_also_within_a_turn(running):
     events.append("read on")
     assert running.say("owner", "Read it all.") == "done"
     assert (events[-1], "Read it all." in running.model.sent()) == ("compact", True)
-    assert (running.say("owner", "/compact"), running.say("owner", "More.")) == ("Compacted.", "done")
+    replies = [running.say("owner", text) for text in ("More.", "/compact", "And more.")]
+    assert replies == ["done", "Compacted.", "done"]
 
 
 def test_a_chat_recovers_if_claude_refuses_its_old_thinking(running):

@@ -4,6 +4,9 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic_ai.messages import ModelMessage
 
 from ...chat import Chat
 from ...errors import host_faults
@@ -19,20 +22,35 @@ from ..transcripts.transcript import Transcript
 _STATE = "chat.json"
 _HANDLED = "handled.log"
 _REMEMBERED_BYTES = 17 * 1_000
+_CHARS_A_TOKEN = 4
+
+
+class Settled(NamedTuple):
+    """A history that ended in an answer, as the model is sent it. From this, a turn need not read it again.
+
+    It takes `used` tokens. Neither a flush nor a compaction is due up to `calm`, and `limit` is the window's.
+    """
+
+    messages: list[ModelMessage]
+    used: int
+    calm: int
+    limit: int
+    receipt: str | None
 
 
 @dataclass
 class HeldChat:
-    """`summary` is the digest of the one under which it opened, or None if it must reopen.
+    """`compaction` is the id of the one after which it opened, or None if it must reopen.
 
     `last_entry` is the last that we wrote.
     """
 
     chat: Chat
     setting: object
-    summary: str | None
+    compaction: str | None
     last_entry: str = ""
     is_stored: bool = False
+    settled: Settled | None = None
 
 
 class ChatStore:
@@ -40,27 +58,28 @@ class ChatStore:
 
     def __init__(self, host: WritableHost) -> None:
         self._host = host
-        self._held: Cache[HeldChat] = Cache(512, 32 * MEBIBYTE)
+        self._held: Cache[HeldChat] = Cache(512, 64 * MEBIBYTE)
+
+    def held(self, transcript: Transcript, setting: object) -> HeldChat | None:
+        """The one in memory, unless another process has gone on with the chat since."""
+        held = self._held.get(transcript.path)
+        return held if held and held.setting == setting and held.last_entry == transcript.last_id() else None
 
     def open(
         self, transcript: Transcript, history: History, setting: object, start: Callable[..., Chat]
     ) -> HeldChat:
-        """The one in memory, unless another process has gone on with the chat since."""
-        held = self._held.get(transcript.path)
-        if held and held.setting == setting and (held.last_entry,) == history.ids[-1:]:
-            return held
         if history.ids or history.summary:
-            with suppress(
-                FileNotFoundError, ValueError, KeyError, TypeError
-            ):  # Without it, the chat reopens.
+            # Without its state, the chat reopens.
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
                 data = json.loads(self._host.read(_beside(transcript, _STATE), MAX_STORE_BYTES))
                 if data["transcript"] == paths.basename(transcript.path):
-                    return HeldChat(start(state=data["state"]), setting, data["summary"], is_stored=True)
+                    return HeldChat(start(state=data["state"]), setting, data["compaction"], is_stored=True)
             return HeldChat(start(), setting, None)
-        return HeldChat(start(), setting, summary_digest(history))
+        return HeldChat(start(), setting, history.compaction_id)
 
     def hold(self, transcript: Transcript, held: HeldChat) -> None:
-        self._held.put(transcript.path, held, len(held.chat.prompt.text))
+        history_chars = _CHARS_A_TOKEN * held.settled.used if held.settled else 0
+        self._held.put(transcript.path, held, len(held.chat.prompt.text) + history_chars)
 
     def release(self, transcript: Transcript) -> None:
         self._held.discard(transcript.path)
@@ -68,7 +87,7 @@ class ChatStore:
     def save(self, transcript: Transcript, held: HeldChat) -> None:
         data = {
             "transcript": paths.basename(transcript.path),
-            "summary": held.summary,
+            "compaction": held.compaction,
             "state": held.chat.state,
         }
         self._host.replace(_beside(transcript, _STATE), json.dumps(FORMAT | data).encode(), PRIVATE)
@@ -88,10 +107,6 @@ class ChatStore:
 def receipt_of(message: Message) -> str | None:
     """Ids are unique only within a chat, and several chats can share a session."""
     return message.id and digest(repr(message.chat), message.id, size=16)
-
-
-def summary_digest(history: History) -> str:
-    return digest(history.summary or "", size=16)
 
 
 def _beside(transcript: Transcript, name: str) -> str:

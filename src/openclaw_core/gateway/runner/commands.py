@@ -9,10 +9,10 @@ from ...config.schema.running import ChatCommands
 from ...skills.skill import Skill
 from ...text.plain import one_line
 from ..policy.message import Message
+from ..reply import Speech
 from ..shell.pending import Asked
 from ..shell.shell import usable_skills
 from .lanes import Lane
-from .reply import Speech
 from .services import Occasion, Services
 
 _COMMAND = re.compile(r"(?s)/([\w-]+)(?:@\w+)?(?:\s+(.*))?")
@@ -123,7 +123,10 @@ class ChatCommand:
             return "Compacted." if await conversation.compact(0) else "There is nothing to compact."
         if name == "status":
             is_warned = services.roster.fault and session.kind == "main"
-            lines = [f"Model: {', else '.join(conversation.models.names)}", conversation.window.status()]
+            lines = [
+                f"Model: {', else '.join(conversation.models.names)}",
+                (await conversation.measure()).status(),
+            ]
             return "\n".join([*lines, *([services.roster.warning] if is_warned else [])])
         rows = (row for row in conversation.prompt.report() if row["status"] in ("whole", "cut", "omitted"))
         lines = [

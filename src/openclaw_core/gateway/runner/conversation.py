@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
+from pydantic_ai.messages import ModelMessage
+
 from ...budget.estimate import estimate_tokens
 from ...budget.limits import Budget
 from ...config.visit import known_secrets
@@ -18,18 +20,18 @@ from ...session import Session
 from ...tools.tool import Tool
 from ...workspace import Workspace
 from ..policy.sandbox import sandbox_for
-from ..transcripts.history import History
+from ..reply import Speech
 from ..transcripts.repair import sendable
 from ..transcripts.shapes import ModelMessage as Stored
 from ..transcripts.shapes import blocks_of, calls_in
 from ..transcripts.tokens import message_tokens
 from ..transcripts.transcript import Transcript
 from ..transcripts.window import ContextWindow
-from .chat_store import ChatStore, summary_digest
+from .chat_store import ChatStore, Settled
 from .lanes import Lane
 from .loop import MOST_STEPS, Run
+from .messages import to_messages
 from .models import Models
-from .reply import Speech
 
 _TOO_MANY_STEPS = f"I stopped after {MOST_STEPS} steps. Tell me if I should go on."
 
@@ -50,94 +52,112 @@ class Conversation:
 
     @host_faults
     def __post_init__(self) -> None:
-        workspace, history = self.workspace, self.transcript.history()
-        self.config = workspace.config
+        workspace, self.config = self.workspace, self.workspace.config
         sandbox = sandbox_for(self.config, self.session)
         start = partial(workspace.chat, self.session, self.budget, self.tools, self.embedder, sandbox=sandbox)
         setting = (workspace, self.budget, [tool.name for tool in self.tools])
-        self._held = self.chats.open(self.transcript, history, setting, start)
-        self._used = self._steps = 0
-        self._measure(history)
+        held = self.chats.held(self.transcript, setting)
+        self._held = held or self.chats.open(self.transcript, self.transcript.history(), setting, start)
+        self._used = self._calm = self._limit = self._steps = 0
+        self._added: list[Stored] = []
+        self._compaction = self._held.compaction
 
     @property
     def prompt(self) -> Prompt:
         return self._held.chat.prompt
 
+    async def measure(self) -> ContextWindow:
+        """Reads the history anew."""
+        await self.lane.run(self._reload)
+        return self._window
+
     async def answer(self, text: str, speech: Speech, label: str = "", receipt: str | None = None) -> None:
         """`label` goes before `text`. If `receipt` is that of the last request, its turn goes on."""
-        receipts = (
-            each.get("receipt") for each in reversed(self._history.messages) if each.get("role") == "user"
-        )
-        if receipt and next(receipts, None) == receipt:
-            if (last := self._history.messages[-1]).get("role") == "assistant" and not calls_in(last):
-                speech.end_step("".join(block.get("text", "") for block in blocks_of(last)), self.session)
-                return
-            messages = self.window.for_model()
+        past, self._held.settled, coming = self._held.settled, None, estimate_tokens(text)
+        if past and past.used + coming <= past.calm and not (receipt and receipt == past.receipt):
+            earlier, self._used, self._calm, self._limit = past.messages, past.used, past.calm, past.limit
         else:
-            await self._make_room(estimate_tokens(text))
-            messages = await self.lane.run(self._add_request, text, label, receipt)
-        messages, self._steps = since_reopening(self.prompt.volatile, messages), 0
-        while not await self._goes_to_the_end(messages, speech):
-            if self._steps >= MOST_STEPS:
-                speech.end_step(_TOO_MANY_STEPS)
-                return
-            await self.lane.run(self._reload)
-            await self._make_room(0)
-            # What was thought under a history that has since changed would be refused.
-            messages = without_thinking(since_reopening(self.prompt.volatile, self.window.for_model()))
+            await self.measure()
+            receipts = [each.get("receipt") for each in self._history.messages if each.get("role") == "user"]
+            if receipt and receipt in receipts[-1:]:
+                return await self._go_on(speech)
+            await self._make_room(coming)
+            earlier = await self.lane.run(self._for_model)
+        if not await self.lane.run(self._add_request, text, label, receipt):
+            return await self._go_on(speech)
+        if not await self._goes_to_the_end(to_messages(sendable(self._added), earlier), speech):
+            return await self._finish(speech)
+        messages = to_messages(sendable(self._added), earlier)
+        self._held.settled = Settled(messages, self._used, self._calm, self._limit, receipt)
+        return self.chats.hold(self.transcript, self._held)
 
     async def compact(self, keep_tokens: int | None = None) -> bool:
         """False if there was nothing to sum up."""
-        if (plan := await self.lane.run(self.window.plan, keep_tokens)) is None:
+        if (plan := await self.lane.run((await self.measure()).plan, keep_tokens)) is None:
             return False
         await self._flush()
-        summary = await self._aside(without_turns(plan.summarize), plan.instruction, ())
+        summary = await self._aside(to_messages(without_turns(plan.summarize)), plan.instruction, ())
         if not summary:
             raise ModelError("the model gave no summary")
         await self.lane.run(self.transcript.record_compaction, plan, summary)
         await self.lane.run(self._reload)
         return True
 
-    async def _goes_to_the_end(self, messages: list[Stored], speech: Speech) -> bool:
+    async def _go_on(self, speech: Speech) -> None:
+        """With the last request, which is stored."""
+        await self.measure()
+        if (last := self._history.messages[-1]).get("role") == "assistant" and not calls_in(last):
+            speech.end_step("".join(block.get("text", "") for block in blocks_of(last)), self.session)
+        elif not await self._goes_to_the_end(await self.lane.run(self._for_model), speech):
+            await self._finish(speech)
+
+    async def _finish(self, speech: Speech) -> None:
+        """A turn that was stopped, for want of room or for its old thinking."""
+        while self._steps < MOST_STEPS:
+            await self.measure()
+            await self._make_room(0)
+            if await self._goes_to_the_end(await self.lane.run(self._for_model), speech):
+                return
+        speech.end_step(_TOO_MANY_STEPS)
+
+    async def _goes_to_the_end(self, messages: list[ModelMessage], speech: Speech) -> bool:
         try:
             return await self._run(self.tools).until_answered(messages, speech, self._record)
         except ModelError as error:
-            if not re.search("thinking|signature", str(error)) or without_thinking(messages) == messages:
+            kinds = {part.part_kind for message in messages for part in message.parts}
+            if not (re.search("thinking|signature", str(error)) and "thinking" in kinds):
                 raise
         # Claude has found its old thinking under a prefix that changed, and would refuse it for good.
-        self._held.summary = None  # So the next turn reopens, which leaves it out.
+        self._held.compaction = None  # So the next turn reopens, which leaves it out.
         await self.lane.run(host_faults(self.chats.save), self.transcript, self._held)
         return False
 
     async def _make_room(self, coming: int) -> None:
         """If the model fails at it, the window shortens what is sent instead."""
         try:
-            if self.window.used + min(coming, self.window.limit // 4) > self.window.limit:
+            if self._window.used + min(coming, self._window.limit // 4) > self._window.limit:
                 await self.compact()
-            elif self.window.flush_due:
+            elif self._window.flush_due:
                 await self._flush()
         except (ModelError, BudgetError) as error:
             logging.getLogger("openclaw_core").error("a chat could not be compacted: %s", error)
 
     async def _flush(self) -> None:
         writers = [tool for tool in self.tools if tool.name == "memory_append"]
-        if writers and (request := self.window.flush_prompt):
-            await self._aside(
-                since_reopening(self.prompt.volatile, self.window.for_model()), request, writers
-            )
+        if writers and (request := self._window.flush_prompt):
+            await self._aside(await self.lane.run(self._for_model), request, writers)
             await self.lane.run(self.transcript.record_flush)
             await self.lane.run(self._reload)
 
-    async def _aside(self, messages: Sequence[Stored], request: str, usable: Sequence[Tool]) -> str:
+    async def _aside(self, messages: list[ModelMessage], request: str, usable: Sequence[Tool]) -> str:
         """An exchange that is not stored."""
         speech, steps = Speech(), count(1)
 
         async def goes_on(_: list[Stored], tokens: int) -> bool:
             return next(steps) < MOST_STEPS // 2
 
-        await self._run(usable).until_answered(
-            [*messages, {"role": "user", "content": request}], speech, goes_on
-        )
+        messages = to_messages([{"role": "user", "content": request}], messages)
+        await self._run(usable).until_answered(messages, speech, goes_on)
         return speech.last_step
 
     def _run(self, usable: Sequence[Tool]) -> Run:
@@ -147,11 +167,14 @@ class Conversation:
         )
 
     @host_faults
-    def _add_request(self, text: str, label: str, receipt: str | None) -> list[Stored]:
-        """Returns all that the model is to be sent."""
-        held, summary = self._held, summary_digest(self._history)
+    def _add_request(self, text: str, label: str, receipt: str | None) -> bool:
+        """Whether what came before it can still be sent as it was."""
+        held = self._held
         self.chats.release(self.transcript)  # Until the turn is stored, the one in memory is ahead.
-        turn, held.summary = held.chat.turn(text, reopen=held.summary != summary), summary
+        turn, held.compaction = (
+            held.chat.turn(text, reopen=held.compaction != self._compaction),
+            self._compaction,
+        )
         request = {
             "role": "user",
             "content": turn.text + label + text,
@@ -161,27 +184,29 @@ class Conversation:
         if turn.text or not held.is_stored:
             self.chats.save(self.transcript, held)
         self.chats.hold(self.transcript, held)
-        if turn.reopened or self._used > self.window.limit:
-            self._reload()
-            return self.window.for_model()
-        return [*self.window.for_model(), *sendable([request])]
+        return not turn.reopened and self._used <= self._limit
 
     async def _record(self, messages: list[Stored], tokens: int) -> bool:
         await self.lane.run(self._store, messages, tokens)
         self._steps += any(each["role"] == "assistant" for each in messages)
-        return self._steps < MOST_STEPS and self._used <= self.window.limit
+        return self._steps < MOST_STEPS and self._used <= self._limit
 
     def _store(self, messages: list[Stored], tokens: int) -> None:
         # Some local servers count only what they had not cached, and the window would never seem full.
         tokens = tokens if 3 * tokens > self._used else 0
         for message in messages:
             self._held.last_entry = self.transcript.append(message, usage={"total_tokens": tokens})
+            self._added.append(message)
             self._used = max(tokens, self._used + message_tokens(message, estimate_tokens))
 
-    def _reload(self) -> None:
-        self._measure(self.transcript.history())
+    def _for_model(self) -> list[ModelMessage]:
+        messages = since_reopening(self.prompt.volatile, self._window.for_model())
+        # What was thought under a history that has since changed would be refused.
+        has_changed = self._held.compaction != self._compaction or self._window.compaction_due
+        return to_messages(without_thinking(messages) if has_changed else messages)
 
-    def _measure(self, history: History) -> None:
-        self._history = history
-        self.window = ContextWindow(self.config, self.prompt, history, self.models.window)
-        self._used = self.window.used
+    def _reload(self) -> None:
+        self._history = self.transcript.history()
+        self._window = window = ContextWindow(self.config, self.prompt, self._history, self.models.window)
+        self._used, self._calm, self._limit = window.used, window.calm, window.limit
+        self._compaction = self._history.compaction_id

@@ -7,26 +7,22 @@ from typing import Any
 
 from ...budget.limits import Budget
 from ...config.schema.running import Cron
-from ...errors import StrPath, UsageError, as_list, expect, expect_function, host_faults, needs_extra
+from ...errors import StrPath, UsageError, as_list, expect, expect_function, host_faults
 from ...host.base import WritableHost
 from ...host.choice import writable
 from ...search.results import Embedder
 from ...session import Session
 from ...text.plain import one_line
+from ...tools.tool import Tool
 from ...workspace import Workspace
 from ..pairing import Pairings
+from ..policy.message import Message
+from ..reply import Reply, Speech
 from ..schedule.store import Schedule
+from . import unattended
 from .incoming import respond
 from .models import ModelArgument
-from .reply import Reply, Speech
 from .services import Options, OwnTools, Send, Services
-
-with needs_extra("gateway"):
-    import pydantic_ai  # noqa: F401
-
-from ...tools.tool import Tool
-from ..policy.message import Message
-from . import unattended
 
 
 class Gateway:

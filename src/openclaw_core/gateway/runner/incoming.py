@@ -12,11 +12,11 @@ from ...tools.tool import Result, Tool
 from ..policy.admission import admit
 from ..policy.message import Message, address_of
 from ..policy.routing import route
+from ..reply import Reply, Speech
 from .chat_store import receipt_of
 from .commands import ChatCommand, Verdict
 from .lanes import Lane
 from .outbox import OwnersChat
-from .reply import Reply, Speech
 from .services import Occasion, Services
 
 MAX_MESSAGE_CHARS = 200_000

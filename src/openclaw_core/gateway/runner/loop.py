@@ -19,10 +19,10 @@ from ...prompt.result import Prompt
 from ...text.plain import one_line
 from ...text.secrets import find_secrets, mask
 from ...tools.tool import Tool
+from ..reply import Speech
 from ..transcripts.shapes import ModelMessage as Stored
 from .lanes import Lane
-from .messages import from_request, from_response, to_messages
-from .reply import Speech
+from .messages import from_request, from_response
 
 MOST_STEPS = 50
 
@@ -46,7 +46,7 @@ class Run:
     lane: Lane
     secrets: Callable[[], Iterable[str]]
 
-    async def until_answered(self, history: list[Stored], speech: Speech, record: Record) -> bool:
+    async def until_answered(self, history: list[ai.ModelMessage], speech: Speech, record: Record) -> bool:
         """False if `record` stopped it. Raises ModelError if the model fails."""
         try:
             return await self._steps(history, speech, record)
@@ -67,9 +67,9 @@ class Run:
             )
             return json.dumps({"error": f"{tool.name} failed; the operator's log has the cause"})
 
-    async def _steps(self, history: list[Stored], speech: Speech, record: Record) -> bool:
+    async def _steps(self, history: list[ai.ModelMessage], speech: Speech, record: Record) -> bool:
         async with _AGENT.iter(
-            message_history=to_messages(history),
+            message_history=history,
             model=self.model,
             toolsets=[_Toolset(self)],
             model_settings=_SETTINGS | (self.model.settings or {}),

@@ -7,6 +7,7 @@ provider, with what a provider needs to be sent again beside each block.
 import base64
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic_ai import messages as ai
@@ -61,9 +62,9 @@ def from_request(request: ai.ModelRequest) -> list[Stored]:
     ]
 
 
-def to_messages(stored: Iterable[Stored]) -> list[ai.ModelMessage]:
+def to_messages(stored: Iterable[Stored], after: Iterable[ai.ModelMessage] = ()) -> list[ai.ModelMessage]:
     """`stored` must have been mended, so that each call has its result."""
-    messages: list[ai.ModelMessage] = []
+    messages = list(after)
     names: dict[str, str] = {}
     for message in stored:
         last = messages[-1] if messages else None
@@ -71,12 +72,12 @@ def to_messages(stored: Iterable[Stored]) -> list[ai.ModelMessage]:
             said = [*_said(message), *(_call(each, message) for each in calls_in(message))]
             names |= {part.tool_call_id: part.tool_name for part in said if isinstance(part, ai.ToolCallPart)}
             if isinstance(last, ai.ModelResponse):
-                last.parts = [*last.parts, *said]
+                messages[-1] = replace(last, parts=[*last.parts, *said])
             elif said:
                 messages.append(ai.ModelResponse(said, provider_name=message.get("provider")))
         elif asked := [*(_result(each, names) for each in results_in(message)), *_asked(message)]:
             if isinstance(last, ai.ModelRequest):
-                last.parts = [*last.parts, *asked]
+                messages[-1] = replace(last, parts=[*last.parts, *asked])
             else:
                 messages.append(ai.ModelRequest(asked))
     return messages

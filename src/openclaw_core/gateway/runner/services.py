@@ -28,6 +28,7 @@ from ..policy.routing import route
 from ..policy.sandbox import sandbox_for
 from ..policy.tool_names import allows
 from ..policy.tool_policy import allowed_tools
+from ..reply import Reply, Speech
 from ..schedule.store import Schedule
 from ..schedule.tool import CronTool
 from ..shell.pending import Asked, Command, PendingCommands
@@ -39,7 +40,6 @@ from .conversation import Conversation
 from .lanes import Lane, Lanes
 from .models import ModelArgument, Models, models_for
 from .outbox import Outbox, OwnersChat
-from .reply import Reply, Speech
 from .roster import Roster
 
 OwnTools = Iterable[Tool] | Callable[[Session], Iterable[Tool]]

@@ -17,11 +17,11 @@ from ...text.plain import one_line
 from ...workspace import Workspace
 from ..policy.heartbeat import heartbeat_due
 from ..policy.message import address
+from ..reply import Speech
 from ..schedule.job import Job
 from ..schedule.store import BACKOFF, LEASE, Scheduled
 from ..schedule.tool import agent_of
 from ..storage import Folder
-from .reply import Speech
 from .roster import Workspaces
 from .services import Occasion, Services
 

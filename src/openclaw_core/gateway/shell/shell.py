@@ -206,7 +206,7 @@ class _ExecTool:
 
 
 def usable_skills(workspace: Workspace, session: Session) -> list[Skill]:
-    """Those that the session's model is told of. The owner may also use the ones that are kept from models."""
+    """Those that the session's model is told of. The owner may also use those kept from models."""
     offered = {each.path for each in workspace.snapshot(session).skills}
     return [
         each

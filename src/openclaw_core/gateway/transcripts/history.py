@@ -20,7 +20,7 @@ class History:
     `ids` are the messages' entry ids. `flushed` says whether memory was flushed since that
     compaction. `damaged_lines` counts lines that could not be read. `reported` holds a number of
     messages, and the tokens that the provider counted for the prompt and those. `shortened` gives
-    the characters to which that compaction cut the results of some entries.
+    the characters to which that compaction cut the results of some entries, and `compaction_id` its entry.
     """
 
     messages: tuple[dict[str, Any], ...] = field(default=(), repr=False)
@@ -30,6 +30,7 @@ class History:
     damaged_lines: int = 0
     reported: tuple[int, int] | None = field(default=None, repr=False)
     shortened: Mapping[str, int] = field(default_factory=dict, repr=False)
+    compaction_id: str = field(default="", repr=False)
 
     def for_model(self) -> list[dict[str, Any]]:
         """The summary, as a first message, and then the rest, mended so that a provider accepts them.
@@ -88,9 +89,8 @@ def build_history(entries: list[Entry], damaged: int) -> History:
         if index > since and (tokens := reported_tokens(entry.get("usage") or message.get("usage"))):
             reported = (len(messages), tokens)
     flushed = any(entry["type"] == "memory_flush" for entry in branch[since + 1 :])
-    return History(
-        tuple(messages), tuple(ids), compaction.get("summary"), flushed, damaged, reported, shortened
-    )
+    summary, compaction_id = compaction.get("summary"), compaction.get("id", "")
+    return History(tuple(messages), tuple(ids), summary, flushed, damaged, reported, shortened, compaction_id)
 
 
 def last_compaction(entries: list[Entry]) -> int | None:

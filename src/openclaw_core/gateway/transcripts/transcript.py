@@ -103,6 +103,11 @@ class Transcript:
                 return datetime.fromisoformat(entry.get("timestamp", "")).astimezone(UTC)
         return None
 
+    @host_faults
+    def last_id(self) -> str | None:
+        """The id of the last entry. While it stays the same, so does `history`."""
+        return next((entry["id"] for entry in self._end(bool)[0][-1:]), None)
+
     def __repr__(self) -> str:
         return f"<Transcript {self.path}>"
 

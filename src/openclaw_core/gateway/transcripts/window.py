@@ -58,8 +58,8 @@ class ContextWindow:
     """One moment of one conversation, in a window of `size` tokens.
 
     `used` goes by the provider's last count, if one was stored with a reply. The rest is counted
-    by `count`, a function from text to tokens, or else estimated. Compaction is due above `limit`,
-    and `prompt_tokens` is what the prompt takes.
+    by `count`, a function from text to tokens, or else estimated. Nothing is due up to `calm`,
+    compaction is due above `limit`, and `prompt_tokens` is what the prompt takes.
     """
 
     def __init__(
@@ -79,6 +79,8 @@ class ContextWindow:
         self.size = size
         self.limit = size - min(agent.block(Compaction, "compaction").reserve_tokens_floor, size // 4)
         self.prompt_tokens = self._count(prompt.text)
+        room = max(0, self.limit - self.prompt_tokens)
+        self.calm = self.limit - min(self._flush.soft_threshold_tokens, room // 4)
         self.used = self.prompt_tokens + self._cost(self._messages) - surplus
 
     def status(self) -> str:
@@ -118,8 +120,7 @@ class ContextWindow:
     @property
     def flush_due(self) -> bool:
         """Whether to send `flush_prompt` now, because a compaction is near."""
-        early = min(self._flush.soft_threshold_tokens, max(0, self.limit - self.prompt_tokens) // 4)
-        return self.used > self.limit - early and self.flush_prompt is not None
+        return self.used > self.calm and self.flush_prompt is not None
 
     def plan(self, keep_tokens: int | None = None) -> Plan | None:
         """A compaction that keeps the newest turns, by default in half the room. None if needless.

@@ -54,7 +54,8 @@ def set_out(extracts: Iterable[Extract], is_quoted: bool) -> str:
         ]
         runs = [run for run in runs if run]
         places = ", ".join(line_range(run[0].number, run[-1].number) for run in runs)
-        text = "\n…\n".join(map(_joined, runs))
+        # Not "…": Pydantic AI scans the whole history on each request, and ASCII many times faster.
+        text = "\n...\n".join(map(_joined, runs))
         passages.append(f"{one_line(name)}, L{places}:\n{quoted(text) if is_quoted else text}")
     return "\n".join(passages)
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...errors import ModelError
-from ...session import Session
-from ..policy.message import Message
-from ..policy.silence import is_silent
+from ..errors import ModelError
+from ..session import Session
+from .policy.message import Message
+from .policy.silence import is_silent
 
 _HELD_CHARS = 40  # More than any way of saying nothing takes.
 
