@@ -121,3 +121,9 @@ def test_a_skill_outside_the_workspace_is_read_at_the_path_that_the_prompt_gives
     files = workspace.files(GROUP)
     assert ("Body of a." in files.read("/lib/a/SKILL.md").text, files.may_read("/lib/b.md")) == (True, False)
     assert not workspace.files("main").may_write("/lib/a/SKILL.md")
+
+
+@pytest.mark.parametrize("name", ["Plans.md", ".archive/plans.md", "secrets.key"])
+def test_a_file_moved_to_a_name_that_is_refused_is_not_lost(root, name):
+    refused = local(root, {"plans.md": "kept"}).files("main").apply({"plans.md": b"kept"}, {name: b"kept"})
+    assert (set(refused), (root / "plans.md").read_text()) == ({name, "plans.md"}, "kept")

@@ -8,7 +8,7 @@ from ..config.openclaw_state import paired_senders, state_unreadable
 from ..diagnostics import OnceLog
 from ..errors import StrPath, UsageError, expect, host_faults
 from ..files.reader import FreshCache, Reader
-from ..host.base import WritableHost
+from ..host.base import Host, WritableHost
 from ..text import paths
 from .policy.message import Message
 from .storage import Folder, new_code
@@ -24,7 +24,8 @@ class Pairings:
     """Who has asked for access, and who got it: `pairing.json` in the folder. Safe with several processes.
 
     Any method raises StoreError if that file is damaged, and HostError if the storage fails.
-    Given an install's `config`, those whom its OpenClaw has paired count as paired too.
+    Given an install's `config`, those whom its OpenClaw has paired count as paired too. Name its
+    `config_host` if the install is not on `host`.
     """
 
     @host_faults
@@ -34,11 +35,13 @@ class Pairings:
         host: WritableHost | None = None,
         *,
         config: Config | None = None,
+        config_host: Host | None = None,
     ) -> None:
         expect("config", config, Config | None)
         self._config, self._log = Config() if config is None else config, OnceLog()
         self._inherited: FreshCache[set[Sender]] = FreshCache(1)
         self._folder = Folder(folder, host)
+        self._config_host = config_host or self._folder.host
         self._cache: FreshCache[set[Sender]] = FreshCache(1)
 
     @host_faults
@@ -102,7 +105,7 @@ class Pairings:
             return {(channel, account, listed_id(channel, entry)) for channel, account, entry in found}
 
         sender = (message.channel, message.account.lower(), sender_id(message.channel, message.peer))
-        return sender in self._inherited.get(self._folder.host, None, load)
+        return sender in self._inherited.get(self._config_host.view(), None, load)
 
     def _now(self) -> float:
         return self._folder.host.now().timestamp()

@@ -1,14 +1,17 @@
 """What a gateway has to say."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import ModelError
 from ..session import Session
 from .policy.message import Message
-from .policy.silence import is_silent
+from .policy.silence import is_silent, without_thoughts
 
 _HELD_CHARS = 40  # More than any way of saying nothing takes.
+_HELD_END_CHARS = 16
+_LAST_LINE_OF_SILENCE = re.compile(r"\n(?:NO_REPLY|HEARTBEAT_OK)\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +42,14 @@ class Speech:
         self._step += part
         step = self._step.strip()
         if len(step) > _HELD_CHARS and not step.startswith("<"):
-            self._say(step)
+            self._say(step[:-_HELD_END_CHARS])
 
     def end_step(self, whole: str, session: Session | None = None) -> None:
-        self.last_step = "" if is_silent(whole, session) else whole.strip()
-        self._say(self.last_step)
+        said = without_thoughts(whole) if whole.lstrip().startswith("<") else whole.strip()
+        said = "" if is_silent(whole, session) else _LAST_LINE_OF_SILENCE.sub("", said).rstrip()
+        if whole.strip():  # A model that has said it all beside a tool call may end with nothing.
+            self.last_step = said
+        self._say(said)
         self._step, self._said = "", 0
 
     def add(self, text: str) -> None:

@@ -138,15 +138,19 @@ class Files:
     @host_faults
     def apply(self, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> dict[str, str]:
         """Make the changes between two copies of the workspace. Returns why any were refused, by name."""
-        refused = {}
-        for name in sorted(before.keys() | after.keys()):
-            if before.get(name) != after.get(name):
-                try:
-                    writer, place = self._writer(name)
-                    with _explained(place):
-                        _store(writer, place, before.get(name), after.get(name))
-                except (AccessDenied, UsageError) as error:
-                    refused[name] = str(error)
+        refused: dict[str, str] = {}
+        written = sorted(name for name in after if before.get(name) != after[name])
+        for name in (*written, *sorted(before.keys() - after.keys())):
+            try:
+                if name not in after and not refused.keys().isdisjoint(written):
+                    raise UsageError(
+                        "it was not deleted, as it may have been moved to a name that was refused"
+                    )
+                writer, place = self._writer(name)
+                with _explained(place):
+                    _store(writer, place, before.get(name), after.get(name))
+            except (AccessDenied, UsageError) as error:
+                refused[name] = str(error)
         return refused
 
     def __repr__(self) -> str:

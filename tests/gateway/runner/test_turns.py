@@ -9,6 +9,7 @@ import threading
 import pytest
 from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
 from message_rules import SHAPES, step, user
+from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.messages import ModelResponse, TextPart
 from pydantic_ai.models.function import FunctionModel
 from support import skill, write
@@ -337,3 +338,43 @@ def test_after_a_kill_in_mid_turn_the_chat_goes_on(running, root):
     may_end.set()
     assert [running.say("owner", "Note it.", id=7) for _ in range(2)] == ["done", ""]
     assert (running.model.sent().count("Note it."), "tool_result" in running.model.sent()) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        with_defaults(model="antropic/claude"),
+        CONFIG | {"bindings": [{"agentId": "gone", "match": {"channel": "chat"}}]},
+        CONFIG | {"tools": {"exec": {"timeoutSec": "x"}}},
+        None,
+    ],
+)
+def test_an_edit_that_would_stop_every_chat_is_not_taken_up(running, root, edit):
+    running.start()
+    running.configure(edit) if edit else (root.parent / "openclaw.json").unlink()
+    assert (running.say("owner", "hi"), "last good one" in running.tick()[0][1]) == ("done", True)
+
+
+def test_a_chat_goes_on_where_the_real_window_is_smaller_than_we_took_it_to_be(running):
+    def answer(messages, info):
+        if sum(len(str(part.content)) for each in messages for part in each.parts) > 40_000:
+            raise ModelHTTPError(400, "small", "This model's maximum context length is 10000 tokens")
+        return ModelResponse([TextPart("fine")])
+
+    running.start(model=FunctionModel(answer))
+    assert {running.say("owner", "a long message about the garden " * 120) for _ in range(30)} == {"fine"}
+
+
+def test_a_message_that_got_no_answer_is_marked_for_the_next(running):
+    assert running.start().reply("owner", "Pay Ann.", 400).error
+    running.say("owner", "Weather?")
+    running.say("owner", "Thanks.")
+    assert running.model.sent().count("do not act on it") == 1
+
+
+@pytest.mark.parametrize("said", ["{}\n\nNO_REPLY", "<think>Hm.</think>{}"])
+def test_thoughts_and_a_closing_token_are_not_sent(running, said):
+    text = "It is saved, and this reply is long enough to be streamed."
+    running.start(model=GPT_CHAT)
+    assert running.say("owner", "a", said.format(text)) == text
+    assert "".join(running.stream("owner", "b", said.format(text))) == text

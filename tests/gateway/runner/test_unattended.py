@@ -2,6 +2,8 @@ import json
 from datetime import timedelta
 
 from gateway_support import CONFIG, GPT_CHAT, with_defaults
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
 from support import NOW
 
 from openclaw_core import gateway as gw
@@ -88,3 +90,71 @@ def test_the_agent_lists_and_removes_its_jobs_in_the_owners_zone(running):
         "owner", "Stop.", ("cron", {"action": "list"}), ("cron", {"action": "remove", "id": added.job.id})
     )
     assert running.gateway.schedule.jobs() == []
+
+
+def test_a_reminder_goes_to_the_owner_who_asked_for_it(running):
+    running.start(CONFIG | {"commands": {"ownerAllowFrom": ["chat:one", "chat:two"]}})
+    running.say(
+        "one", "Remind me.", ("cron", {"action": "add", "message": "Buy the present.", "after": "5m"})
+    )
+    running.say("two", "second-owner")
+    assert (running.tick(minutes=5), "second-owner" in running.model.sent()) == ([("one", "done")], False)
+
+
+def test_a_reminder_said_beside_a_call_is_delivered(running):
+    steps = [[TextPart("Take your pill."), ToolCallPart("ls", {})], []]
+    running.start(model=FunctionModel(lambda *_: ModelResponse(steps.pop(0))))
+    running.gateway.schedule.add(gw.Job(message="Pill.", every=60))
+    assert running.tick(minutes=1) == [("owner", "Take your pill.")]
+
+
+def test_the_owner_can_answer_a_heartbeat(running):
+    running.start(with_defaults(heartbeat={"every": "30m"}), {"HEARTBEAT.md": "- Watch the pump."})
+    running.say("owner", "hi")
+    assert running.tick("The pump failed. Order one?") == [("owner", "The pump failed. Order one?")]
+    running.say("owner", "Yes please.")
+    assert "Order one?" in running.model.sent()
+
+
+def test_a_job_with_no_tools_can_run_in_a_chat_that_has_used_some(running, root):
+    running.start().say("owner", "Look.", ("ls", {}))
+    running.gateway.schedule.add(gw.Job(message="Tea.", every=60, tools=()))
+    assert running.tick(("write", {"path": "a.md", "content": "x"}), minutes=1) == [("owner", "done")]
+    running.configure(CONFIG | {"tools": {"deny": ["*"]}})
+    assert (running.say("owner", "More."), (root / "a.md").exists()) == ("done", False)
+
+
+def test_a_job_backs_off_from_any_fault_and_tries_as_hard_the_next_day(running):
+    running.start(tools=lambda session: 1 / 0).gateway.schedule.add(gw.Job(message="Tea.", cron="0 13 * * *"))
+    assert len([text for _ in range(36) for _, text in running.tick(hours=1)]) == 2
+
+
+def test_a_second_gateway_on_an_install_runs_only_its_own_jobs(running):
+    job = {
+        "id": "j",
+        "schedule": {"kind": "at", "at": "2026-01-01"},
+        "payload": {"kind": "systemEvent", "text": "Pay."},
+    }
+    running.start(files={"../cron/jobs.json": json.dumps({"jobs": [job]}), "BOOT.md": "Check the pump."})
+    running.gateway.schedule.add(gw.Job(message="Tea.", every=60))
+    running.now += timedelta(minutes=1)
+    running.loop.run(running.gateway.tick(own_jobs_only=True))
+    assert (len(running.model.requests), "Tea." in running.model.sent()) == (1, True)
+
+
+def test_a_slow_send_is_not_repeated_by_another_process(running):
+    sent = []
+
+    async def send(reply):
+        sent.append(reply.text)
+        running.now += timedelta(seconds=40)
+        await other.tick()
+
+    async def others_send(reply):
+        sent.append(reply.text)
+
+    other = running.start(send=others_send).gateway
+    for _ in range(3):
+        running.start(send=send).gateway.schedule.add(gw.Job(message="Tea.", at=NOW + timedelta(hours=1)))
+    running.tick("A", "B", "C", hours=1)
+    assert sent == ["A", "B", "C"]

@@ -107,8 +107,8 @@ def test_a_sandbox_has_a_network_only_if_configured(root, backend):
 
 def test_a_sandboxs_changes_are_kept_as_far_as_the_session_may_write(root, backend):
     run = runner(root, backend | {"workspaceAccess": "rw"})
-    ran = run("echo a > plans.md; echo b > 'new file'; rm MEMORY.md; echo c > .env; ln -s /etc/passwd link")
-    assert (ran.status, list(ran.not_kept)) == (0, [".env"])
+    ran = run("echo a > plans.md; echo b > 'new file'; echo c > .env; ln -s /etc/passwd link")
+    assert (ran.status, list(ran.not_kept), run("rm MEMORY.md").not_kept) == (0, [".env"], {})
     assert [(root / name).read_text() for name in ("plans.md", "new file", ".env")] == [
         "a\n",
         "b\n",
@@ -240,3 +240,13 @@ def test_a_strangers_command_is_put_to_the_owner_and_its_outcome_goes_to_the_str
     assert running.say("guest", f"/approve {code_in(question)}").startswith("You may not")
     assert (to, running.say("owner", f"/approve {code_in(question)}", "It is 42.")) == ("owner", "Approved.")
     assert ("42\\\\n" in running.model.sent(), running.tick()) == (True, [("guest", "It is 42.")])
+
+
+def test_an_approval_meets_the_policy_of_its_moment_and_tells_what_ran(running, root):
+    touch = ("exec", {"command": f"{sys.executable} -c \"open('made', 'a'); print('made it')\""})
+    question = running.start().say("owner", "Make it.", touch)
+    running.configure(CONFIG | {"tools": {"deny": ["exec"]}})
+    running.say("owner", f"/approve {code_in(question)}")
+    assert not (root / "made").exists()
+    question = running.start().say("owner", "Make it.", touch)
+    assert "made it" in running.say("owner", f"/approve {code_in(question)}", 400)

@@ -23,8 +23,8 @@ from ..policy.sandbox import sandbox_for
 from ..reply import Speech
 from ..transcripts.repair import sendable
 from ..transcripts.shapes import ModelMessage as Stored
-from ..transcripts.shapes import blocks_of, calls_in
-from ..transcripts.tokens import message_tokens
+from ..transcripts.shapes import blocks_of, calls_in, is_request, results_in
+from ..transcripts.tokens import as_text, message_tokens
 from ..transcripts.transcript import Transcript
 from ..transcripts.window import ContextWindow
 from .chat_store import ChatStore, Settled
@@ -34,16 +34,22 @@ from .messages import to_messages
 from .models import Models
 
 _TOO_MANY_STEPS = f"I stopped after {MOST_STEPS} steps. Tell me if I should go on."
+_UNANSWERED = (
+    "[A fault left the message before this unanswered. It may come again; until then, do not act on it.]\n"
+)
+_OVERFLOW = re.compile(r"(?i)context[ _](?:length|window|size)|prompt is too long|too many (?:input )?tokens")
+_LEAST_HISTORY_TOKENS = 1_000
 
 
 @dataclass
 class Conversation:
-    """Its maker holds the session's lane."""
+    """Its maker holds the session's lane. The model is told of all `tools`, but only the `usable` work."""
 
     workspace: Workspace
     session: Session
     models: Models
     tools: Sequence[Tool]
+    usable: Sequence[Tool]
     budget: Budget
     embedder: Embedder | None
     lane: Lane
@@ -81,6 +87,8 @@ class Conversation:
             receipts = [each.get("receipt") for each in self._history.messages if each.get("role") == "user"]
             if receipt and receipt in receipts[-1:]:
                 return await self._go_on(speech)
+            if self._history.messages and is_request(self._history.messages[-1], {}):
+                label = _UNANSWERED + label
             await self._make_room(coming)
             earlier = await self.lane.run(self._for_model)
         if not await self.lane.run(self._add_request, text, label, receipt):
@@ -96,7 +104,7 @@ class Conversation:
         if (plan := await self.lane.run((await self.measure()).plan, keep_tokens)) is None:
             return False
         await self._flush()
-        summary = await self._aside(to_messages(without_turns(plan.summarize)), plan.instruction, ())
+        summary = await self._aside(self._converted(without_turns(plan.summarize)), plan.instruction, ())
         if not summary:
             raise ModelError("the model gave no summary")
         await self.lane.run(self.transcript.record_compaction, plan, summary)
@@ -122,8 +130,10 @@ class Conversation:
 
     async def _goes_to_the_end(self, messages: list[ModelMessage], speech: Speech) -> bool:
         try:
-            return await self._run(self.tools).until_answered(messages, speech, self._record)
+            return await self._run(self.usable).until_answered(messages, speech, self._record)
         except ModelError as error:
+            if _OVERFLOW.search(str(error)) and await self._shrink_window():
+                return False
             kinds = {part.part_kind for message in messages for part in message.parts}
             if not (re.search("thinking|signature", str(error)) and "thinking" in kinds):
                 raise
@@ -131,6 +141,13 @@ class Conversation:
         self._held.compaction = None  # So the next turn reopens, which leaves it out.
         await self.lane.run(host_faults(self.chats.save), self.transcript, self._held)
         return False
+
+    async def _shrink_window(self) -> bool:
+        """The model has refused what we took to fit. False if only the prompt is left to give way."""
+        window = await self.measure()
+        size = window.prompt_tokens + (min(window.used, window.size) - window.prompt_tokens) * 2 // 3
+        self.models = self.models._replace(window=size)
+        return size * 7 // 8 - window.prompt_tokens > _LEAST_HISTORY_TOKENS
 
     async def _make_room(self, coming: int) -> None:
         """If the model fails at it, the window shortens what is sent instead."""
@@ -171,10 +188,8 @@ class Conversation:
         """Whether what came before it can still be sent as it was."""
         held = self._held
         self.chats.release(self.transcript)  # Until the turn is stored, the one in memory is ahead.
-        turn, held.compaction = (
-            held.chat.turn(text, reopen=held.compaction != self._compaction),
-            self._compaction,
-        )
+        turn = held.chat.turn(text, reopen=held.compaction != self._compaction)
+        held.compaction = self._compaction
         request = {
             "role": "user",
             "content": turn.text + label + text,
@@ -203,7 +218,16 @@ class Conversation:
         messages = since_reopening(self.prompt.volatile, self._window.for_model())
         # What was thought under a history that has since changed would be refused.
         has_changed = self._held.compaction != self._compaction or self._window.compaction_due
-        return to_messages(without_thinking(messages) if has_changed else messages)
+        return self._converted(without_thinking(messages) if has_changed else messages)
+
+    def _converted(self, messages: Sequence[Stored]) -> list[ModelMessage]:
+        """A provider may refuse calls and results in a request that offers no tool."""
+        if not self.tools and any(map(calls_in, messages)):
+            messages = [
+                {"role": "user", "content": as_text(each)} if calls_in(each) or results_in(each) else each
+                for each in without_thinking(messages)
+            ]
+        return to_messages(messages)
 
     def _reload(self) -> None:
         self._history = self.transcript.history()

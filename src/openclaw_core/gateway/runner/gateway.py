@@ -28,7 +28,8 @@ from .services import Options, OwnTools, Send, Services
 class Gateway:
     """Answers the messages of any channel with an agent's model and tools. It needs the extra `gateway`.
 
-    One chat's messages run in order, and different chats at once. Several processes may share `state`.
+    One chat's messages run in order, and different chats at once. Several processes may share `state`,
+    and then take turns in a chat.
 
     Args:
         workspace: A Workspace or its folder. Messages may be routed to the other agents of its config.
@@ -98,28 +99,33 @@ class Gateway:
             yield part
         await task
 
-    async def tick(self) -> list[Reply]:
+    async def tick(self, *, own_jobs_only: bool = False) -> list[Reply]:
         """Run the heartbeats and jobs that are due and, the first time, BOOT.md.
 
-        Returns what has been given to `send` or, without one, what you are to send.
+        Returns what has been given to `send` or, without one, what you are to send. With `own_jobs_only`,
+        it runs no BOOT.md, heartbeat or job of OpenClaw's, as befits a second gateway on one install.
         """
         services, is_first, self._has_booted = self._services, not self._has_booted, True
         workspaces = await asyncio.to_thread(services.roster.current)
-        config, opened = workspaces.config, await asyncio.to_thread(workspaces.all)
+        config, opened = workspaces.config, [] if own_jobs_only else await asyncio.to_thread(workspaces.all)
         await self._all(unattended.boot(services, each) for each in opened if is_first)
         is_on = config.block(Cron, "cron").enabled
-        due = await asyncio.to_thread(services.schedule.claim, config) if is_on else []
+        due = (
+            await asyncio.to_thread(services.schedule.claim, None if own_jobs_only else config)
+            if is_on
+            else []
+        )
         beats = (unattended.beat(services, each) for each in opened)
         await self._all([*beats, *(unattended.run_job(services, workspaces, each) for each in due)])
         return await services.deliver()
 
-    async def run(self, seconds: float = 5) -> None:
+    async def run(self, seconds: float = 5, *, own_jobs_only: bool = False) -> None:
         """`tick` every few `seconds`, until cancelled. A slow job holds up no other. It needs `send`."""
         if self._services.options.send is None:
             raise UsageError("run() needs a gateway with send=, or its reminders would reach no one")
         async with asyncio.TaskGroup() as ticks:
             while True:
-                ticks.create_task(self._all([self.tick()]))
+                ticks.create_task(self._all([self.tick(own_jobs_only=own_jobs_only)]))
                 await asyncio.sleep(seconds)
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """What is to be sent though no message asked for it, kept until it has been; and where the owner is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from ..storage import Folder, new_code
 
 _OUTBOX, _OWNER = "outbox.json", "owner.json"
 _RETRY_SECONDS = 60
+SEND_SECONDS = 45  # Within that, so that no other process sends it too.
 _MOST_WAITING = 1_000
 
 
@@ -42,24 +43,21 @@ class Outbox:
             self._save([*self._letters(), Letter(new_code(), text, agent, to)][-_MOST_WAITING:])
 
     @host_faults
-    def take(self, find_owner: Callable[[str], Message | None]) -> list[Letter]:
-        """Each with its `to`, for this caller alone. Unless marked `sent`, it is back in a minute."""
+    def take(self, find_owner: Callable[[str], Message | None], but: Container[str]) -> Letter | None:
+        """The next, with its `to`, for this caller alone. Unless marked `sent`, it is back in a minute."""
         now = self._folder.host.now().timestamp()
 
-        def ready(letters: list[Letter]) -> list[Letter]:
-            addressed = (
-                each._replace(to=each.to or find_owner(each.agent)) for each in letters if each.until <= now
-            )
-            return [each for each in addressed if each.to]
+        def first(letters: list[Letter]) -> Letter | None:
+            ready = (each for each in letters if each.until <= now and each.id not in but)
+            addressed = (each._replace(to=each.to or find_owner(each.agent)) for each in ready)
+            return next((each for each in addressed if each.to), None)
 
-        if not ready(self._letters()):
-            return []
+        if not first(self._letters()):
+            return None
         with self._folder.locked():
-            taken = ready(letters := self._letters())
-            ids = {each.id for each in taken}
-            self._save(
-                [each._replace(until=now + _RETRY_SECONDS) if each.id in ids else each for each in letters]
-            )
+            if taken := first(letters := self._letters()):
+                until = now + _RETRY_SECONDS
+                self._save([each._replace(until=until) if each.id == taken.id else each for each in letters])
         return taken
 
     @host_faults

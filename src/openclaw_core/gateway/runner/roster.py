@@ -2,19 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from ...config.agents import roster
 from ...config.model import Config
 from ...config.schema.block import Block
-from ...config.schema.channels import Scopes
+from ...config.schema.channels import Bindings, Scopes
 from ...config.schema.models import AgentModels, Providers
 from ...config.schema.running import (
     ChatCommands,
     Compaction,
     ContainerRules,
     Cron,
+    ExecSettings,
     Flush,
     Heartbeat,
     Resets,
@@ -22,6 +23,7 @@ from ...config.schema.running import (
 )
 from ...errors import ConfigError, UsageError, WorkspaceNotFound
 from ...files.audience import is_kept_back
+from ...session import agent_id
 from ...text import paths
 from ...text.plain import one_line
 from ...workspace import Workspace
@@ -73,22 +75,34 @@ class Workspaces:
 
 
 class Roster:
-    """An edit is taken up only if all of it can be used. `alert` is told, once, of one that cannot."""
+    """An edit is taken up only if all of it can be used. `alert` is told, once, of one that cannot.
 
-    def __init__(self, workspace: Workspace, state: str | None, alert: Callable[[str], None]) -> None:
-        self._watched, self._state, self._alert = workspace, state, alert
+    `check` raises UsageError if an agent cannot run. What could not run from the start need not be mended.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        state: str | None,
+        alert: Callable[[str], None],
+        check: Callable[[Workspace], object],
+    ) -> None:
+        self._watched, self._state, self._alert, self._check = workspace, state, alert, check
         self._lock = threading.Lock()
         self._seen = workspace.config
         self._agents = self._adopt(self._seen)
+        check(self._agents.first)
+        self._tolerated = set(self._flaws(self._agents))
         self.fault: str | None = None
 
     def current(self) -> Workspaces:
         with self._lock:
+            config = self._seen
             try:
                 if (config := self._watched.config) is not self._seen:
-                    self._seen = config
-                    self._agents, self.fault = self._adopt(config), None
-            except (ConfigError, WorkspaceNotFound) as error:
+                    self._agents, self.fault, self._seen = self._edited(config), None, config
+            except (ConfigError, UsageError, WorkspaceNotFound) as error:
+                self._seen = config  # Not after a HostError, or the edit would never be tried again.
                 if self.fault != (fault := str(error)):
                     self.fault = fault
                     logging.getLogger("openclaw_core").error("%s", one_line(self.warning))
@@ -99,6 +113,22 @@ class Roster:
     def warning(self) -> str:
         return f"The config is broken, so the last good one stays in force: {self.fault}"
 
+    def _edited(self, config: Config) -> Workspaces:
+        if (path := self._agents.config.path) and not config.path:
+            raise ConfigError(f"{path} is gone")
+        agents = self._adopt(config)
+        if new := [each for each in self._flaws(agents) if each not in self._tolerated]:
+            raise ConfigError(new[0])
+        return agents
+
+    def _flaws(self, agents: Workspaces) -> Iterator[str]:
+        bound = [agent_id(each.agent_id) for each in agents.config.block(Bindings).bindings]
+        for agent in dict.fromkeys([*bound, *(each.agent for each in agents.all())]):
+            try:
+                self._check(agents.of(agent))
+            except (UsageError, WorkspaceNotFound) as error:
+                yield str(error)
+
     def _adopt(self, config: Config) -> Workspaces:
         if invalid := [each for each in config.diagnostics if each.code == "config-invalid"]:
             raise ConfigError(f"{config.name}: {invalid[0].message}")
@@ -106,6 +136,7 @@ class Roster:
             config.block(shared, key)
         for agent in roster(config).values():
             agent.inherited(AgentModels).overlaid(agent.own(AgentModels))
+            config.block(ExecSettings, "tools", "exec").overlaid(agent.tools(ExecSettings, "exec"))
             for path, block in _AGENTS_BLOCKS.items():
                 agent.block(block, *path)
         return Workspaces(self._watched, config, self._state)

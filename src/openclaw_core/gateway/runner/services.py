@@ -23,7 +23,7 @@ from ...tools.tool import Tool
 from ...workspace import Workspace
 from ..pairing import Pairings
 from ..policy.admission import admit
-from ..policy.message import Message
+from ..policy.message import Message, address_of
 from ..policy.routing import route
 from ..policy.sandbox import sandbox_for
 from ..policy.tool_names import allows
@@ -39,11 +39,13 @@ from .chat_store import ChatStore
 from .conversation import Conversation
 from .lanes import Lane, Lanes
 from .models import ModelArgument, Models, models_for
-from .outbox import Outbox, OwnersChat
+from .outbox import SEND_SECONDS, Outbox, OwnersChat
 from .roster import Roster
 
 OwnTools = Iterable[Tool] | Callable[[Session], Iterable[Tool]]
 Send = Callable[[Reply], Awaitable[object]]
+
+_SENT_UNASKED = "[No message. A scheduled run of yours wrote to the owner, as follows.]"
 
 
 @dataclass(frozen=True)
@@ -72,16 +74,18 @@ class Services:
     def __init__(self, workspace: Workspace, state: StrPath, host: WritableHost, options: Options) -> None:
         self.options, self.folder = options, Folder(state, host)
         self.outbox, self.chats, self.lanes = Outbox(self.folder), ChatStore(host), Lanes(host)
-        self.transcripts, self.schedule = Transcripts(state, host), Schedule(state, host)
+        self.transcripts, self.schedule = (
+            Transcripts(state, host),
+            Schedule(state, host, config_host=workspace.host),
+        )
         self.pending = PendingCommands(state, host)
-        is_beside = host is workspace.host or (
+        is_beside = host == workspace.host or (
             isinstance(host, LocalHost) and isinstance(workspace.host, LocalHost)
         )
         alert = partial(self.outbox.put, agent=workspace.agent)
-        self.roster = Roster(workspace, self.folder.path if is_beside else None, alert)
-        self.pairings = Pairings(state, host, config=workspace.config)
         self._models: Cache[Models] = Cache(64)
-        self._models_of(self.roster.current().first)  # So that a model that cannot be used is reported now.
+        self.roster = Roster(workspace, self.folder.path if is_beside else None, alert, self._models_of)
+        self.pairings = Pairings(state, host, config=workspace.config, config_host=workspace.host)
 
     def lane(self, session: Session) -> AbstractAsyncContextManager[Lane]:
         return self.lanes.enter(self.transcripts.folder_of(session))
@@ -108,16 +112,21 @@ class Services:
                 else:
                     await lane.run(self.outbox.put, question, occasion.session.agent)
 
+    def may_exec(self, occasion: Occasion) -> bool:
+        tools = self._tools(occasion, self.options.budget, self._models_of(occasion.workspace))
+        return any(tool.name == "exec" for tool in tools)
+
     def shell(self, workspace: Workspace) -> Shell:
         return Shell(workspace, [self.folder.path])
 
-    def owners_chat(self, agent: str) -> OwnersChat | None:
-        """Where the owner last wrote, to this agent if ever; or else the first whom the config names."""
+    def owners_chat(self, agent: str, wanted: Message | None = None) -> OwnersChat | None:
+        """`wanted`, if an owner's. Else where one last wrote, to this agent if ever; or the first named."""
         config, also = self.roster.current().config, self.options.owners
         seen = self.outbox.owners_chats()
         latest = [*filter(None, [seen.get(agent)]), *reversed(seen.values())]
         named = sorted(named_senders(config, also) or owners(config))
-        for chat, session, vouched in [*latest, *((Message(*each), None, False) for each in named)]:
+        asked = [*(each for each in latest if each.chat == wanted), (wanted, None, False)] if wanted else []
+        for chat, session, vouched in [*asked, *latest, *((Message(*each), None, False) for each in named)]:
             if vouched and session:
                 return OwnersChat(chat, session, True)
             if is_owner(config, chat.chat, also) and admit(config, chat, paired=True):
@@ -126,16 +135,19 @@ class Services:
 
     async def deliver(self) -> list[Reply]:
         """Hands what waits in the outbox to `send`, if there is one. Returns what has now left it."""
-        replies, send = [], self.options.send
+        replies, send, tried = [], self.options.send, set[str]()
 
+        @cache
         def find_owner(agent: str) -> Message | None:
             return (found := self.owners_chat(agent)) and found.chat
 
         async with self.lanes.queue("outbox"):
-            for letter in await asyncio.to_thread(self.outbox.take, cache(find_owner)):
+            while letter := await asyncio.to_thread(self.outbox.take, find_owner, tried):
+                tried.add(letter.id)
                 reply = Reply(letter.text, letter.to)
                 try:
-                    await send(reply) if send else None
+                    if send:
+                        await asyncio.wait_for(send(reply), SEND_SECONDS)
                 except Exception as error:  # It stays in the outbox.
                     logging.getLogger("openclaw_core").error(
                         "sending failed, for now: %s", type(error).__name__
@@ -144,6 +156,20 @@ class Services:
                     await asyncio.to_thread(self.outbox.sent, letter)
                     replies.append(reply)
         return replies
+
+    async def note_sent(self, workspace: Workspace, text: str) -> None:
+        """Adds to the owner's chat what another session has told them, so that they can answer it."""
+        found = await asyncio.to_thread(self.owners_chat, workspace.agent)
+        if not (found and found.session.agent == workspace.agent):
+            return
+
+        def note() -> None:
+            transcript = self.transcripts.open(found.session, workspace.config, found.chat.channel)
+            transcript.append({"role": "user", "content": _SENT_UNASKED})
+            transcript.append({"role": "assistant", "content": text})
+
+        async with self.lane(found.session) as lane:
+            await lane.run(note)
 
     def _conversation(self, occasion: Occasion, lane: Lane) -> Conversation:
         workspace, session, chat = occasion.workspace, occasion.session, occasion.chat
@@ -155,13 +181,17 @@ class Services:
         )
         models = models._replace(window=budget.window or models.window)
         tools = self._tools(occasion, budget, models)
+        usable = [tool for tool in tools if occasion.only is None or allows(occasion.only, tool.name)]
         transcript = (
             self.transcripts.new(session)
             if occasion.is_fresh
             else self.transcripts.open(session, workspace.config, chat.channel if chat else None)
         )
         embedder = self.options.embedder
-        return Conversation(workspace, session, models, tools, budget, embedder, lane, self.chats, transcript)
+        tools = usable if occasion.is_fresh else tools  # A chat that goes on keeps its prefix.
+        return Conversation(
+            workspace, session, models, tools, usable, budget, embedder, lane, self.chats, transcript
+        )
 
     def _models_of(self, workspace: Workspace) -> Models:
         def choose() -> Models:
@@ -185,11 +215,12 @@ class Services:
         if not shell.why_unavailable(session):
             tools.append(shell.tool(session, ask))
         if session.kind in MAIN_KINDS and config.block(Cron, "cron").enabled:
+            to = occasion.chat and address_of(occasion.chat)
             tools.append(
-                Tool(CronTool(self.schedule, find_agent(config, session.agent), workspace.host.now).cron)
+                Tool(CronTool(self.schedule, find_agent(config, session.agent), workspace.host.now, to).cron)
             )
         added = own(session) if callable(own) else own if session.is_owners else ()
         tools = list({tool.name: tool for tool in (*tools, *added)}.values())
         for provider in models.names:
             tools = allowed_tools(config, session, tools, message=occasion.chat, provider=provider)
-        return [tool for tool in tools if occasion.only is None or allows(occasion.only, tool.name)]
+        return tools

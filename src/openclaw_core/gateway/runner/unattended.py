@@ -40,6 +40,7 @@ async def boot(services: Services, workspace: Workspace) -> None:
         return
     if text := await _run(services, Occasion(workspace, session, is_fresh=True), _BOOT):
         await asyncio.to_thread(services.outbox.put, text, workspace.agent)
+        await services.note_sent(workspace, text)
 
 
 async def beat(services: Services, workspace: Workspace) -> None:
@@ -58,25 +59,29 @@ async def beat(services: Services, workspace: Workspace) -> None:
         to = address(rules.target, rules.to, rules.account_id) if is_named and rules.to else None
         await asyncio.to_thread(services.outbox.put, text, workspace.agent, to)
         await asyncio.to_thread(_note_alert, services.folder, workspace, text)
+        if to is None:
+            await services.note_sent(workspace, text)
 
 
 async def run_job(services: Services, workspaces: Workspaces, claimed: Scheduled) -> None:
     job, agent = claimed.job, agent_of(workspaces.config, claimed.job)
-    text = None
+    text = occasion = None
     try:
         occasion = await asyncio.to_thread(_occasion_of, services, workspaces.of, job, agent)
     except (WorkspaceNotFound, UsageError) as error:
         logging.getLogger("openclaw_core").error("the job %s failed: %s", job.id, one_line(str(error)))
     else:
         text = await _run(services, occasion, f"{_DUE}\n\n{job.message}", _receipt(claimed))
-    if text and job.deliver:
-        await asyncio.to_thread(services.outbox.put, text, agent, job.to if job.isolated else None)
+    if occasion and text and job.deliver:
+        await asyncio.to_thread(services.outbox.put, text, agent, job.to if job.isolated else occasion.chat)
     finished = await asyncio.to_thread(partial(services.schedule.finish, claimed, failed=text is None))
     if finished.failures == len(BACKOFF) + 1:
         warning = (
             f"A job failed {finished.failures} times, and was given up for now: {job.name or job.message}"
         )
         await asyncio.to_thread(services.outbox.put, clip(warning, 500), agent)
+    if occasion and text and job.deliver and job.isolated and job.to is None:
+        await services.note_sent(occasion.workspace, text)
 
 
 def _receipt(claimed: Scheduled) -> str | None:
@@ -90,7 +95,7 @@ def _occasion_of(
     if job.isolated:
         session = Session("cron", f"agent:{agent}:cron:{job.id}")
         return Occasion(workspace_of(agent), session, only=job.tools, is_fresh=True)
-    found = services.owners_chat(agent)
+    found = services.owners_chat(agent, job.to)
     if found and found.session.agent == agent:
         return Occasion(workspace_of(agent), found.session, found.chat, job.tools)
     return Occasion(workspace_of(agent), Session("main", f"agent:{agent}:main"), only=job.tools)
@@ -104,8 +109,8 @@ async def _run(
     try:
         async with asyncio.timeout(_LONGEST), services.lane(occasion.session) as lane:
             await services.converse(occasion, lane, request, speech, receipt)
-    except (OpenClawError, TimeoutError) as error:
-        cause = one_line(str(error)) or "it took too long"
+    except Exception as error:  # Also from the caller's own code, or the job would never back off.
+        cause = one_line(str(error)) if isinstance(error, OpenClawError) else type(error).__name__
         logging.getLogger("openclaw_core").error("%s failed: %s", one_line(occasion.session.key or ""), cause)
         return None
     return speech.last_step

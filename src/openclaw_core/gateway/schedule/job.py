@@ -33,7 +33,7 @@ class Job:
         name: For people.
         agent: Whose it is. By default, the default agent's.
         isolated: Run it in a `cron` session of its own, and not in the owner's chat.
-        to: The chat that gets an isolated job's reply. By default, the owner's.
+        to: The chat that gets the reply; unless `isolated`, only an owner's. By default, the owner's.
         deliver: If false, no one gets the reply.
         tools: If given, the only ones that it may use.
         id: Given by `Schedule.add`.

@@ -9,7 +9,7 @@ from ...config.model import Config
 from ...diagnostics import Diagnostic, OnceLog
 from ...errors import StrPath, UsageError, expect, host_faults
 from ...files.reader import FreshCache, Reader
-from ...host.base import WritableHost
+from ...host.base import Host, WritableHost
 from ..storage import Folder, new_code
 from .inherited import Inherited, inherited_jobs
 from .job import Job, job_from_data, job_to_data
@@ -33,13 +33,17 @@ class Scheduled:
 class Schedule:
     """Jobs that outlast a restart: `schedule.json` in the folder. Safe with several processes.
 
-    Each method takes the `config` of an install, whose OpenClaw's jobs then count too. Any method raises
-    StoreError if the file is damaged, and HostError if the storage fails.
+    Each method takes the `config` of an install, whose OpenClaw's jobs then count too. Name its
+    `config_host` if the install is not on `host`. Any method raises StoreError if the file is damaged, and
+    HostError if the storage fails.
     """
 
     @host_faults
-    def __init__(self, folder: StrPath, host: WritableHost | None = None) -> None:
+    def __init__(
+        self, folder: StrPath, host: WritableHost | None = None, *, config_host: Host | None = None
+    ) -> None:
         self._folder, self._log = Folder(folder, host), OnceLog()
+        self._config_host = config_host or self._folder.host
         self._stored: FreshCache[dict[str, Scheduled]] = FreshCache(1)
         self._inherited: FreshCache[tuple[list[Inherited], list[Diagnostic]]] = FreshCache(1)
 
@@ -109,7 +113,7 @@ class Schedule:
         )
         with self._folder.locked():
             if (stored := self._load().get(claimed.job.id)) and stored.due:  # Or it was removed meanwhile.
-                self._put(finished)
+                self._put(finished if is_retry else replace(finished, failures=0))
         return finished
 
     def _now(self) -> datetime:
@@ -119,7 +123,7 @@ class Schedule:
         expect("config", config, Config | None)
         stored, inherited = self._load(), list[Inherited]()
         if config is not None:
-            host = self._folder.host
+            host = self._config_host.view()
             inherited, problems = self._inherited.get(
                 host, (config.state_dir, config.at("cron", "store")), partial(inherited_jobs, config=config)
             )

@@ -15,6 +15,7 @@ from ...errors import UsageError
 from ...session import agent_id
 from ...tools.tool import Result
 from ..policy.heartbeat import seconds_in
+from ..policy.message import Message
 from .job import Job
 from .store import Schedule, Scheduled
 
@@ -29,6 +30,7 @@ class CronTool:
     schedule: Schedule
     agent: Agent
     now: Callable[[], datetime]
+    chat: Message | None
 
     def cron(
         self,
@@ -66,6 +68,7 @@ class CronTool:
             cron=expression or None,
             zone=zone or getattr(now.tzinfo, "key", None),
             agent=self.agent.id,
+            to=self.chat,
         )
         return self._shown(self.schedule.add(job))
 
