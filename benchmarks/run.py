@@ -8,7 +8,7 @@ from pathlib import Path
 
 import peer
 
-GROUPS = ["prompt", "budget", "memory", "chat", "commands", "adapters", "gateway", "scale"]
+GROUPS = ["prompt", "budget", "memory", "chat", "commands", "adapters", "gateway", "postgres", "scale"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(GROUPS)} (default: all)")

@@ -1,8 +1,10 @@
 import os
 
+import postgres_server
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from model_server import ModelServer, serving
+from support import needs
 
 import openclaw_core as oc
 
@@ -67,6 +69,27 @@ def s3():
     s3fs.S3FileSystem(**options).mkdir("bucket")
     yield options
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    needs(postgres_server.programs(), "PostgreSQL")
+    with postgres_server.PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture
+def database(postgres):
+    """Makes hosts of one new tenant, each with connections of its own."""
+    tenant, made = os.urandom(8).hex(), []
+
+    def connect(**options):
+        made.append(oc.PostgresHost(postgres.dsn, **{"tenant": tenant} | options))
+        return made[-1]
+
+    yield connect
+    for host in made:
+        host.close()
 
 
 @pytest.fixture(scope="session")

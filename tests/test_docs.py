@@ -30,9 +30,11 @@ def read(page):
     [page for page in PAGES if EXAMPLE.search(read(page)) or COMMAND.search(read(page))],
     ids=lambda page: page.name,
 )
-def test_examples_run_and_print_what_is_shown(page, tmp_path, model, request):
+def test_examples_run_and_print_what_is_shown(page, tmp_path, model, request, monkeypatch):
     if "LocalEmbedder(" in read(page):
         request.getfixturevalue("sentence_model")
+    if "DATABASE_URL" in read(page):
+        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgres").dsn)
     shutil.copytree(PROJECT / "docs/examples", tmp_path / "docs/examples")
     env = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

@@ -46,6 +46,8 @@ if TYPE_CHECKING:
     from .chat import Chat
     from .doctor.findings import Findings
     from .doctor.starter import init_workspace
+    from .files.copying import Copied, copy_folder
+    from .host.postgres.host import PostgresHost as PostgresHost
     from .host.remote import FsspecHost as FsspecHost
     from .memory.entries import Entry
     from .memory.excerpt import Excerpt
@@ -65,6 +67,7 @@ else:
     _LAZY = {
         "CachedEmbedder": "search.vector_cache",
         "Chat": "chat",
+        "Copied": "files.copying",
         "Edit": "memory.history",
         "Entry": "memory.entries",
         "Excerpt": "memory.excerpt",
@@ -75,10 +78,12 @@ else:
         "LocalEmbedder": "search.local_embedder",
         "Memory": "memory.memory",
         "Note": "memory.listing",
+        "PostgresHost": "host.postgres.host",
         "Review": "memory.reviewing",
         "Tool": "tools.tool",
         "Turn": "prompt.turns.turn",
         "Written": "memory.writing",
+        "copy_folder": "files.copying",
         "init_workspace": "doctor.starter",
         "install_skill": "skills.install",
     }
@@ -92,20 +97,73 @@ else:
         from importlib.util import find_spec
 
         # `help` fetches every name listed here, so one whose extra is absent must be left out.
-        extras = {"FsspecHost": "fsspec", "LocalEmbedder": "onnxruntime"}
+        extras = {"FsspecHost": "fsspec", "LocalEmbedder": "onnxruntime", "PostgresHost": "psycopg_pool"}
         return [*__all__, *(name for name, needed in extras.items() if find_spec(needed))]
 
 
 # Without the names that need an extra, so that `import *` works on a bare install.
 # fmt: off
 __all__ = [
-    "AccessDenied", "Budget", "BudgetError", "CachedEmbedder", "Chat", "Config", "ConfigError", "Diagnostic",
-    "Diff", "Edit", "Emphasis", "Entry", "Excerpt", "Files", "Findings", "Fullness", "Hit", "Hits", "Host",
-    "HostError", "Identity", "IncompletePrompt", "InstallError", "Layout", "LocalHost", "LocalMachine",
-    "Machine", "Memory", "MissingExtra", "ModelError", "Note", "OpenClawError", "Prompt", "Ranking",
-    "ReportRow", "Requirements", "Review", "Section", "Session", "Signal", "Skill", "SkillList", "Snapshot",
-    "StoreError", "TokenizerError", "Tool", "Truncation", "Turn", "UsageError", "VirtualHost", "Workspace",
-    "WorkspaceNotFound", "WritableHost", "Written", "assemble", "init_workspace", "install_skill",
-    "load_config", "truncate",
+    "AccessDenied",
+    "Budget",
+    "BudgetError",
+    "CachedEmbedder",
+    "Chat",
+    "Config",
+    "ConfigError",
+    "Copied",
+    "Diagnostic",
+    "Diff",
+    "Edit",
+    "Emphasis",
+    "Entry",
+    "Excerpt",
+    "Files",
+    "Findings",
+    "Fullness",
+    "Hit",
+    "Hits",
+    "Host",
+    "HostError",
+    "Identity",
+    "IncompletePrompt",
+    "InstallError",
+    "Layout",
+    "LocalHost",
+    "LocalMachine",
+    "Machine",
+    "Memory",
+    "MissingExtra",
+    "ModelError",
+    "Note",
+    "OpenClawError",
+    "Prompt",
+    "Ranking",
+    "ReportRow",
+    "Requirements",
+    "Review",
+    "Section",
+    "Session",
+    "Signal",
+    "Skill",
+    "SkillList",
+    "Snapshot",
+    "StoreError",
+    "TokenizerError",
+    "Tool",
+    "Truncation",
+    "Turn",
+    "UsageError",
+    "VirtualHost",
+    "Workspace",
+    "WorkspaceNotFound",
+    "WritableHost",
+    "Written",
+    "assemble",
+    "copy_folder",
+    "init_workspace",
+    "install_skill",
+    "load_config",
+    "truncate",
 ]
 # fmt: on

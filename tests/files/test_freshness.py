@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from support import GROUP, NOW, TODAY, posix_only, skill, write
 
 import openclaw_core as oc
@@ -96,10 +96,13 @@ class Changes(RuleBasedStateMachine):
             self.root, host=host(self.env, clock=lambda: self.now), layout=oc.Layout().add("docs/*.md")
         )
 
+    def write(self, name, text):
+        write(self.root, {name: text})
+
     @rule(name=st.sampled_from(FILES), text=st.sampled_from(TEXTS))
     def edit(self, name, text):
         with suppress(OSError):
-            write(self.root, {name: text})
+            self.write(name, text)
 
     @rule(name=PATHS)
     def delete(self, name):
@@ -127,7 +130,7 @@ class Changes(RuleBasedStateMachine):
     def configure(self, config):
         self.delete("../openclaw.json")
         if config is not None:
-            write(self.top, {"openclaw.json": json.dumps(config)})
+            self.write("../openclaw.json", json.dumps(config))
 
     @rule(mode=st.sampled_from([0o644, 0o755]), on_path=st.booleans(), key=st.sampled_from(["", "1"]))
     def change_the_machine(self, mode, on_path, key):
@@ -150,3 +153,42 @@ class Changes(RuleBasedStateMachine):
 
 TestChanges = posix_only(Changes.TestCase)
 TestChanges.settings = settings(max_examples=settings().max_examples // 3, stateful_step_count=20)
+
+
+def test_changes_by_another_replica(database):
+    ours, theirs, fresh = database(), database(), database()
+
+    class ChangesInPostgres(Changes):
+        link = move_and_leave_a_link = None  # It has no links.
+
+        def __init__(self):
+            self.tenant = os.urandom(8).hex()
+            self.other = theirs.for_tenant(self.tenant)
+            for name in FILES[::2]:
+                self.write(name, TEXTS[0])
+            super().__init__()
+
+        def open(self, host=None):
+            host = (ours if host else fresh).for_tenant(self.tenant)
+            host.machine = oc.LocalMachine(self.env, clock=lambda: self.now)
+            return oc.Workspace("/ws", host=host, layout=oc.Layout().add("docs/*.md"))
+
+        def write(self, name, text):
+            self.other.replace(f"/ws/{name}", text.encode() if isinstance(text, str) else text)
+
+        @rule(name=st.sampled_from(FILES))
+        def append(self, name):
+            with suppress(OSError):
+                self.other.append(f"/ws/{name}", b"\n- kettle three")
+
+        @rule(name=PATHS)
+        def delete(self, name):
+            with suppress(OSError):
+                self.other.remove(f"/ws/{name}")
+
+        @rule(source=PATHS, other=PATHS)
+        def rename(self, source, other):
+            with suppress(OSError):
+                self.other.move(f"/ws/{source}", f"/ws/{other}")
+
+    run_state_machine_as_test(ChangesInPostgres, settings=TestChanges.settings)

@@ -11,7 +11,7 @@ import openclaw_core as oc
 from openclaw_core.host.contract import FILES, WritableHostContract
 
 
-@pytest.fixture(params=["local", "virtual", "s3", "memory", "file"])
+@pytest.fixture(params=["local", "virtual", "s3", "memory", "file", "postgres", "postgres view"])
 def place(request, root):
     options = {"env": {"Name": "value"}, "clock": clock, "platform": "linux"}
     if request.param == "local":
@@ -22,8 +22,12 @@ def place(request, root):
         for path in write(root, FILES).rglob("*.md"):
             os.utime(path, (9, 9))
         return oc.FsspecHost(root.parent.as_uri(), **options), "/ws"
-    storage = request.getfixturevalue("s3") if request.param == "s3" else {}
-    host = oc.FsspecHost(f"{request.param}://bucket/{root.parent.name}", **options, **storage)
+    if request.param.startswith("postgres"):
+        host = request.getfixturevalue("database")(**options)
+        host = host.view() if request.param.endswith("view") else host
+    else:
+        storage = request.getfixturevalue("s3") if request.param == "s3" else {}
+        host = oc.FsspecHost(f"{request.param}://bucket/{root.parent.name}", **options, **storage)
     for name, data in FILES.items():
         host.create(f"/ws/{name}", data)
     return host, "/ws"

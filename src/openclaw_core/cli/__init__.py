@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from ..errors import OpenClawError
 from ..text.plain import one_line
-from . import chat, context, doctor, init, install, mcp, memory, prompt, skills
+from . import chat, context, copy, doctor, init, install, mcp, memory, prompt, skills
 
 
 class _Parser(ArgumentParser):
@@ -21,7 +21,7 @@ class _Parser(ArgumentParser):
 def _parse(argv: list[str]) -> Namespace:
     parser = _Parser(prog="openclaw-core", description="Turn an OpenClaw workspace into a system prompt.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (prompt, context, chat, skills, install, doctor, init, memory, mcp):
+    for module in (prompt, context, chat, skills, install, doctor, init, memory, copy, mcp):
         module.add(commands)
     # `skills` takes a workspace where another command would take an action.
     if argv[:2] == ["skills", "install"]:

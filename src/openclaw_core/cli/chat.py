@@ -63,7 +63,7 @@ async def _converse(gateway: "Gateway", session: Session) -> None:
 
     threading.Thread(target=listen, daemon=True).start()  # A daemon, so that Ctrl-C need not wait for a line.
     session = session if session.key else Session(session.kind, "terminal", session.agent)
-    timer = asyncio.create_task(gateway.run())
+    timer = asyncio.create_task(gateway.run(own_jobs_only=True))
     while True:
         print("> " if sys.stdin.isatty() else "", end="", flush=True)
         if not (line := await lines.get()):

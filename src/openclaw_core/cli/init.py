@@ -7,7 +7,9 @@ from typing import Any
 from ..display.terminal import say_result
 from ..doctor.starter import init_workspace
 from ..errors import UsageError, WorkspaceNotFound
+from ..host.choice import writable
 from ..text.plain import one_line
+from .locations import locate
 from .options import Commands, add_command, add_flags, folder_from, open_workspace
 
 
@@ -25,7 +27,10 @@ def init(arguments: Namespace) -> None:
         if not error.expected:
             raise
         folder = error.expected
-    created, top = init_workspace(folder), Path(folder).expanduser()
+    if arguments.git and "://" in folder:
+        raise UsageError("--git needs a folder on disk")
+    host, folder = locate(folder)
+    created, top = init_workspace(folder, writable(host)), Path(folder).expanduser()
     if arguments.git and not (top / ".git").exists():
         try:
             subprocess.run(["git", "init", "--quiet"], cwd=top, check=True, capture_output=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from ..display.terminal import bar, say_result, warn
+from ..display.terminal import say_result, show_progress, warn
 from ..errors import UsageError
 from ..files.audience import LONG_TERM
 from ..files.decoding import decode
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from ..memory.entries import Entry
     from ..memory.memory import Memory
     from ..search.results import Embedder
-
-_REPORT_EVERY = 1_024
 
 
 def add(commands: "Commands[Any]") -> None:
@@ -154,19 +152,9 @@ def archive(arguments: Namespace) -> None:
 
 def embed(arguments: Namespace) -> None:
     """Embed memory and skills now, so that no search by meaning has to wait."""
-    workspace = open_workspace(arguments)
-
-    def report(done: int, total: int) -> None:
-        if sys.stderr.isatty():
-            print(
-                f"\r{bar(done / total, 30)} {done:,} of {total:,}",
-                end="\n" * (done == total),
-                file=sys.stderr,
-            )
-        elif done == total or done % _REPORT_EVERY == 0:
-            print(f"{done:,} of {total:,} passages", file=sys.stderr)
-
-    count = workspace.embed(_embedder(arguments), arguments.session, report)
+    count = open_workspace(arguments).embed(
+        _embedder(arguments), arguments.session, show_progress("passages")
+    )
     say_result(arguments.json, {"passages": count}, f"Embedded {count:,} passages.")
 
 

@@ -10,6 +10,7 @@ from ..display.terminal import warn
 from ..prompt.layout import Layout
 from ..prompt.result import Prompt
 from ..workspace import Workspace
+from .locations import locate
 
 Commands = _SubParsersAction
 
@@ -63,11 +64,10 @@ def folder_from(arguments: Namespace) -> str | None:
 def open_workspace(arguments: Namespace) -> Workspace:
     choice = {name: getattr(arguments, name) for name in ("config", "agent", "profile")}
     folder, layout = folder_from(arguments), Layout().share(*arguments.share or ())
-    return (
-        Workspace.discover(layout=layout, **choice)
-        if folder is None
-        else Workspace(folder, layout=layout, **choice)
-    )
+    if folder is None:
+        return Workspace.discover(layout=layout, **choice)
+    host, folder = locate(folder)
+    return Workspace(folder, host=host, layout=layout, **choice)
 
 
 def budget_from(arguments: Namespace) -> Budget:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import fill
 
 from rich.cells import cell_len
@@ -12,6 +12,7 @@ from ..text.plain import one_line, printable
 from .html import TONES
 
 _WIDEST_COLUMN = 40
+_REPORT_EVERY = 1_024
 
 # The start of a line, the rest that may move below it, and a status in the start to colour.
 _Line = tuple[str, str, str | None]
@@ -41,6 +42,22 @@ def warn(diagnostics: Iterable[Diagnostic]) -> None:
 def bar(share: float, width: int) -> str:
     filled = min(width, max(round(share * width), share > 0))
     return "█" * filled + "░" * (width - filled)
+
+
+def show_progress(things: str) -> Callable[[int, int], None]:
+    """A bar on a terminal, and elsewhere a line now and then."""
+
+    def report(done: int, total: int) -> None:
+        if sys.stderr.isatty():
+            print(
+                f"\r{bar(done / total, 30)} {done:,} of {total:,}",
+                end="\n" * (done == total),
+                file=sys.stderr,
+            )
+        elif done == total or done % _REPORT_EVERY == 0:
+            print(f"{done:,} of {total:,} {things}", file=sys.stderr)
+
+    return report
 
 
 def say_findings(findings: Iterable[Diagnostic]) -> None:

@@ -39,8 +39,7 @@ class Transcripts:
     def __init__(self, folder: StrPath, host: WritableHost | None = None) -> None:
         self._folder = Folder(folder, host)
         self._host = self._folder.host
-        self._listed = self._unlisted = 0
-        self._folder.read(_INDEX)  # Raises if it is another program's.
+        self._listed, self._unlisted = len(self._stored_index()), 0  # Raises if it is another program's.
 
     def open(self, session: Session, config: Config, channel: str | None = None) -> Transcript:
         """The session's transcript, or a new one if that has expired. `channel` selects `resetByChannel`."""
@@ -95,11 +94,13 @@ class Transcripts:
             }
             self._host.replace(path, encode_entry(header), PRIVATE)
             self._unlisted += 0 if earlier else 1
-            # Rewriting it only when it has grown by a hundredth keeps a new chat's cost flat.
-            if self._unlisted * 100 > self._listed:
-                index = self._index()
-                self._folder.write(_INDEX, sessions=index)
-                self._listed, self._unlisted = len(index), 0
+        # Rewriting it only when it has grown by a hundredth keeps a new chat's cost flat. It may lack any
+        # chat, so this needs no lock, and holds up no one else.
+        if self._unlisted * 100 > self._listed:
+            self._unlisted = 0
+            index = self._index()
+            self._folder.write(_INDEX, sessions=index)
+            self._listed = len(index)
         return Transcript(self._host, path)
 
     def _files(self, chat: str) -> list[str]:
@@ -113,14 +114,17 @@ class Transcripts:
 
     def _index(self) -> dict[str, Any]:
         """What `sessions.json` says of each chat on disk, with any gap filled from the chat's own files."""
-        listed = (self._folder.read(_INDEX) or {}).get("sessions")
-        listed, index = listed if isinstance(listed, dict) else {}, {}
+        listed, index = self._stored_index(), {}
         with suppress(FileNotFoundError):
             for chat in filter(_CHAT.fullmatch, sorted(self._host.entries(self._folder.path))):
                 about: Any = listed.get(chat)
                 if _names_session(about) or _names_session(about := self._header(chat)):
                     index[chat] = {"kind": about["kind"], "key": about["key"]}
         return index
+
+    def _stored_index(self) -> dict[str, Any]:
+        listed = (self._folder.read(_INDEX) or {}).get("sessions")
+        return listed if isinstance(listed, dict) else {}
 
     def _header(self, chat: str) -> Any:
         for path in self._files(chat)[-1:]:
