@@ -2,9 +2,10 @@ import os
 
 import postgres_server
 import pytest
+from clawhub_server import ClawHubServer
 from hypothesis import HealthCheck, Phase, settings
 from model_server import ModelServer, serving
-from support import needs
+from support import needs, skill
 
 import openclaw_core as oc
 
@@ -31,7 +32,9 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture(autouse=True)
 def no_real_install(tmp_path_factory, monkeypatch):
     """No test may find the OpenClaw of whoever runs it."""
-    for name in [name for name in os.environ if name.startswith(("OPENCLAW_", "CLAWDBOT_", "MOLTBOT_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("OPENCLAW_", "CLAWDBOT_", "MOLTBOT_", "CLAWHUB_"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("OPENCLAW_HOME", str(tmp_path_factory.getbasetemp() / "no-home"))
 
@@ -50,6 +53,16 @@ def model(monkeypatch):
         for vendor, url in (("OPENAI", f"{server.url}/v1"), ("ANTHROPIC", server.url)):
             monkeypatch.setenv(f"{vendor}_BASE_URL", url)
             monkeypatch.setenv(f"{vendor}_API_KEY", "none")
+        yield server
+
+
+@pytest.fixture
+def registry(monkeypatch):
+    """A ClawHub with one skill, which is found through the usual variables."""
+    with serving(ClawHubServer()) as server:
+        for name in ("CLAWHUB_URL", "CLAWHUB_GITHUB_CODELOAD_BASE_URL"):
+            monkeypatch.setenv(name, server.url)
+        server.publish("ann", "tides", "1.0.0", {"SKILL.md": skill("tides")})
         yield server
 
 

@@ -35,6 +35,8 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path, model, request, mo
         request.getfixturevalue("sentence_model")
     if "DATABASE_URL" in read(page):
         monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgres").dsn)
+    if "ClawHub(" in read(page):
+        request.getfixturevalue("registry")
     shutil.copytree(PROJECT / "docs/examples", tmp_path / "docs/examples")
     env = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

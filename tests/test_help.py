@@ -21,7 +21,15 @@ def members(value):
 
 
 def test_dir_lists_the_public_names_and_nothing_else():
-    assert set(dir(oc)) == {*oc.__all__, "FsspecHost", "PostgresHost", "LocalEmbedder"}
+    assert set(dir(oc)) == {
+        *oc.__all__,
+        "FsspecHost",
+        "PostgresHost",
+        "ClawHub",
+        "Offer",
+        "Release",
+        "LocalEmbedder",
+    }
     assert "init_workspace" in pydoc.plaintext.document(oc)
 
 

@@ -15,6 +15,7 @@ from .diagnostics import Diagnostic
 from .errors import (
     AccessDenied,
     BudgetError,
+    ClawHubError,
     ConfigError,
     HostError,
     IncompletePrompt,
@@ -43,7 +44,12 @@ from .skills.skill import Requirements, Skill
 from .workspace import Workspace, assemble, load_config
 
 if TYPE_CHECKING:
+    from .analysis.analysis import Analysis
+    from .analysis.rows import Rows
     from .chat import Chat
+    from .clawhub.hub import ClawHub as ClawHub
+    from .clawhub.hub import Release as Release
+    from .clawhub.registry import Offer as Offer
     from .doctor.findings import Findings
     from .doctor.starter import init_workspace
     from .files.copying import Copied, copy_folder
@@ -65,8 +71,10 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, so that a plain prompt does not pay for them.
     _LAZY = {
+        "Analysis": "analysis.analysis",
         "CachedEmbedder": "search.vector_cache",
         "Chat": "chat",
+        "ClawHub": "clawhub.hub",
         "Copied": "files.copying",
         "Edit": "memory.history",
         "Entry": "memory.entries",
@@ -78,8 +86,11 @@ else:
         "LocalEmbedder": "search.local_embedder",
         "Memory": "memory.memory",
         "Note": "memory.listing",
+        "Offer": "clawhub.registry",
         "PostgresHost": "host.postgres.host",
+        "Release": "clawhub.hub",
         "Review": "memory.reviewing",
+        "Rows": "analysis.rows",
         "Tool": "tools.tool",
         "Turn": "prompt.turns.turn",
         "Written": "memory.writing",
@@ -98,72 +109,20 @@ else:
 
         # `help` fetches every name listed here, so one whose extra is absent must be left out.
         extras = {"FsspecHost": "fsspec", "LocalEmbedder": "onnxruntime", "PostgresHost": "psycopg_pool"}
+        extras |= dict.fromkeys(("ClawHub", "Offer", "Release"), "httpx")
         return [*__all__, *(name for name, needed in extras.items() if find_spec(needed))]
 
 
 # Without the names that need an extra, so that `import *` works on a bare install.
 # fmt: off
 __all__ = [
-    "AccessDenied",
-    "Budget",
-    "BudgetError",
-    "CachedEmbedder",
-    "Chat",
-    "Config",
-    "ConfigError",
-    "Copied",
-    "Diagnostic",
-    "Diff",
-    "Edit",
-    "Emphasis",
-    "Entry",
-    "Excerpt",
-    "Files",
-    "Findings",
-    "Fullness",
-    "Hit",
-    "Hits",
-    "Host",
-    "HostError",
-    "Identity",
-    "IncompletePrompt",
-    "InstallError",
-    "Layout",
-    "LocalHost",
-    "LocalMachine",
-    "Machine",
-    "Memory",
-    "MissingExtra",
-    "ModelError",
-    "Note",
-    "OpenClawError",
-    "Prompt",
-    "Ranking",
-    "ReportRow",
-    "Requirements",
-    "Review",
-    "Section",
-    "Session",
-    "Signal",
-    "Skill",
-    "SkillList",
-    "Snapshot",
-    "StoreError",
-    "TokenizerError",
-    "Tool",
-    "Truncation",
-    "Turn",
-    "UsageError",
-    "VirtualHost",
-    "Workspace",
-    "WorkspaceNotFound",
-    "WritableHost",
-    "Written",
-    "assemble",
-    "copy_folder",
-    "init_workspace",
-    "install_skill",
-    "load_config",
-    "truncate",
+    "AccessDenied", "Analysis", "Budget", "BudgetError", "CachedEmbedder", "Chat", "ClawHubError", "Config",
+    "ConfigError", "Copied", "Diagnostic", "Diff", "Edit", "Emphasis", "Entry", "Excerpt", "Files",
+    "Findings", "Fullness", "Hit", "Hits", "Host", "HostError", "Identity", "IncompletePrompt",
+    "InstallError", "Layout", "LocalHost", "LocalMachine", "Machine", "Memory", "MissingExtra", "ModelError",
+    "Note", "OpenClawError", "Prompt", "Ranking", "ReportRow", "Requirements", "Review", "Rows", "Section",
+    "Session", "Signal", "Skill", "SkillList", "Snapshot", "StoreError", "TokenizerError", "Tool",
+    "Truncation", "Turn", "UsageError", "VirtualHost", "Workspace", "WorkspaceNotFound", "WritableHost",
+    "Written", "assemble", "copy_folder", "init_workspace", "install_skill", "load_config", "truncate",
 ]
 # fmt: on

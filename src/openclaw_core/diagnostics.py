@@ -16,8 +16,8 @@ _CODES: dict[Severity, str] = {
     "warning": """config-timezone config-variable file-missing legacy-key legacy-variable legacy-workspace
         long-file misplaced-file name-clash near-cap never-matches no-owner not-ignored note-name open-dm
         secret-masked section-cut section-omitted shared-main short-idle skill-description skill-file-name
-        job-skipped pin-cut skill-header stale-bootstrap state-in-git too-deep""",
-    "info": "duplicate no-git",
+        dead-reference job-skipped pin-cut skill-header stale-bootstrap state-in-git too-deep""",
+    "info": "duplicate no-git saving",
 }
 SEVERITIES = {code: severity for severity, codes in _CODES.items() for code in codes.split()}
 _MOST_LOGGED = 20_000
@@ -59,6 +59,14 @@ def diagnose(
 ) -> Diagnostic:
     """The one way in which this library makes a Diagnostic."""
     return Diagnostic(code, SEVERITIES[code], message, path, line, fix)
+
+
+def by_kind(diagnostics: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
+    """Those of one severity, code and fix together; the worst first, and otherwise in their order."""
+    kinds: dict[tuple[str, str], dict[str | None, list[Diagnostic]]] = {}
+    for each in sorted(diagnostics, key=lambda each: list(_CODES).index(each.severity)):
+        kinds.setdefault((each.severity, each.code), {}).setdefault(each.fix, []).append(each)
+    return [group for fixes in kinds.values() for group in fixes.values()]
 
 
 class OnceLog:

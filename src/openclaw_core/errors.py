@@ -53,6 +53,10 @@ class InstallError(OpenClawError):
     """A skill that cannot be installed. Nothing was changed."""
 
 
+class ClawHubError(InstallError):
+    """ClawHub cannot be reached, refuses, or does not vouch for a release. Nothing was changed."""
+
+
 class StoreError(OpenClawError):
     """A gateway's folder or file that is damaged, another program's, or of an unknown format."""
 

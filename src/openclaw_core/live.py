@@ -1,6 +1,7 @@
 """A workspace as it stands: it joins a Host, the loaders and assembly, and owns the caches."""
 
 from collections.abc import Iterable
+from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from .config.settings import Choice, Settings, load_settings
 from .config.visit import Visit, screen_for
 from .config.zones import zone_name
 from .diagnostics import Diagnostic, OnceLog
-from .errors import as_list, expect, host_faults
+from .errors import UsageError, as_list, expect, host_faults
 from .files.audience import LONG_TERM
 from .files.cache import MEBIBYTE, Cache
 from .files.reader import FreshCache
@@ -46,8 +47,9 @@ if TYPE_CHECKING:
 class LiveWorkspace:
     """Each call checks what it has cached against the host, so nothing here goes stale."""
 
-    def __init__(self, host: Host, layout: Layout, choice: Choice) -> None:
-        self.host, self.layout, self.choice = host, layout, choice
+    def __init__(self, host: Host, layout: Layout, choice: Choice, day: date | None = None) -> None:
+        """`day` stands in for today."""
+        self.host, self.layout, self.choice, self._day = host, layout, choice, day
         self._settings: FreshCache[Settings] = FreshCache(1)
         self._sharing: FreshCache[tuple[Diagnostic, ...]] = FreshCache(1)
         self._files: FreshCache[LoadedFiles] = FreshCache(256)
@@ -82,7 +84,10 @@ class LiveWorkspace:
         session = read_session(given, settings.agent, lambda: bool(self._why_shared(host, settings)))
         screen = screen_for(session, settings.config, host)
         access = Access(settings.root, settings.link_targets, self.layout.audience(session), screen)
-        return Visit(host, settings, session, access, settings.agent.local_time(host.now()))
+        now = settings.agent.local_time(host.now())
+        return Visit(
+            host, settings, session, access, datetime.combine(self._day, now.timetz()) if self._day else now
+        )
 
     def _why_shared(self, host: Host, settings: Settings) -> tuple[Diagnostic, ...]:
         return self._sharing.get(
@@ -97,6 +102,21 @@ class LiveWorkspace:
     def read_skill(self, session: Session | str, skill: Skill | str, file: str | None) -> str:
         visit = self.visit(session)
         return read_skill(visit.tree(), self.scan(visit.host, visit.settings).find(skill), file)
+
+    @host_faults
+    def skill_bodies(self, session: Session | str, prompt: Prompt) -> list[str]:
+        """One that cannot be read just now is empty."""
+        visit, bodies = self.visit(session), []
+        tree, skills = (
+            visit.tree(),
+            {each.path: each for each in self.scan(visit.host, visit.settings).skills},
+        )
+        for listing in prompt.snapshot.skills:
+            try:
+                bodies.append(read_skill(tree, skills[listing.path], None))
+            except (KeyError, UsageError):
+                bodies.append("")
+        return bodies
 
     @host_faults
     def find_skills(self, session: Session | str, task: str, embedder: Embedder | None) -> list[Listing]:

@@ -1,6 +1,7 @@
 """The facade: the public calls on a workspace, their arguments and their manual."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -32,6 +33,7 @@ from .skills.listing import SkillList
 from .skills.skill import Skill
 
 if TYPE_CHECKING:
+    from .analysis.analysis import Analysis
     from .chat import Chat
     from .doctor.findings import Findings
     from .memory.index import IndexedNotes
@@ -428,6 +430,33 @@ class Workspace:
             if corpus.size
         )
 
+    def analyze(
+        self,
+        session: Session | str = "main",
+        budget: Budget | None = None,
+        tools: Iterable[object] = (),
+        *,
+        on: date | str | None = None,
+    ) -> "Analysis":
+        """Where a prompt's tokens go, and which could be saved. It takes what `prompt` does.
+
+        With `on`, a date or `YYYY-MM-DD`, it is the prompt that today's files would give on that day.
+        """
+        from .analysis.analysis import Analysis, Sources
+
+        expect("budget", budget, Budget | None)
+        then, tools, live = copy(self), _listed(tools), self._live
+        if on is not None:
+            then._live = LiveWorkspace(live.host, live.layout, live.choice, _day(on))
+        snapshot = then.snapshot(session, tools=tools)
+        sources = Sources(
+            lambda limits: live.assemble(snapshot, _budget(limits, tools)),
+            partial(then.chat, session, tools=tools),
+            partial(live.skill_bodies, session),
+            tool_schemas(tools) if tools else "",
+        )
+        return Analysis(sources, budget or _NO_BUDGET)
+
     @host_faults
     def doctor(self) -> "Findings":
         """All that is wrong or unwise here, each with its place and its fix. It is for the owner's eyes."""
@@ -445,7 +474,9 @@ class Workspace:
         from .doctor.repair import repair
 
         expect("dry_run", dry_run, bool)
-        return repair(writable(self._live.host), self._live.open()[1], dry_run)
+        return repair(
+            writable(self._live.host), self._live.open()[1], self.prompt("main", skills=()), dry_run
+        )
 
     def __repr__(self) -> str:
         return f"<Workspace {self._live.choice.folder or '(discovered)'}>"
@@ -458,6 +489,14 @@ def _budget(budget: Budget | None, tools: Iterable[object]) -> Budget:
         if budget and budget.window is not None
         else budget or _NO_BUDGET
     )
+
+
+def _day(given: date | str) -> date:
+    expect("on", given, date | str)
+    try:
+        return date.fromisoformat(str(given)[:10])
+    except ValueError:
+        raise UsageError(f"on must be a date such as 2026-03-23, not {given!r}") from None
 
 
 def _listed(tools: Iterable[object]) -> list[object]:

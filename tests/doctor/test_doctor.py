@@ -2,7 +2,7 @@ import json
 import subprocess
 
 import pytest
-from support import TODAY, codes, local, skill, virtual, virtual_host
+from support import TODAY, codes, local, skill, virtual, virtual_host, write
 
 import openclaw_core as oc
 
@@ -83,6 +83,22 @@ def test_init_overwrites_nothing_and_restarts_no_onboarding():
             [],
         ),
         ({"SOUL.md.txt": "x"}, ["misplaced-file"]),
+        (
+            {"AGENTS.md": "Add to it daily. Suppliers are in docs/suppliers.md.\nRead `STATE.md`."},
+            ["dead-reference"] * 2,
+        ),
+        ({"AGENTS.md": "先读docs/流程.md，再见 guides/a.md。", "docs/流程.md": ""}, ["dead-reference"]),
+        ({"AGENTS.md": "@rules/tone.md\n- @../out.md"}, ["link-refused", "file-missing"]),
+        (
+            {
+                "AGENTS.md": "See `Guide.md`, [it](./docs/guide.md), BOOT.md and memory/YYYY-MM-DD.md.\n"
+                "Write plans/today.md. Read a/b.md if it exists. "
+                "See https://a.example/c.md, ~/d/e.md or f/*.md\n"
+                "```\nread g/h.md\n```",
+                "docs/guide.md": "",
+            },
+            [],
+        ),
         ({".gitignore": ".env\n*.key\n*.pem\n".encode("utf-16")}, ["not-ignored"]),
         ({".gitignore": ".env\n*.key\n*.pem\n!a.key", "a.key": ""}, ["not-ignored"]),
         ({"a/.gitignore": ".env.local", "a/.env.local": f"TOKEN={MADE_UP}"}, []),
@@ -189,3 +205,110 @@ def test_repair_takes_nothing_for_a_tenant_or_from_another_agent():
     config = {"agents": {"list": [{"id": "main"}, {"id": "old", "workspace": "~/clawd"}]}}
     workspace, _ = install({"/h/clawd/MEMORY.md": "hush", f"{HOME}/openclaw.json": json.dumps(config)})
     assert workspace.repair() == virtual({"/h/clawd/MEMORY.md": "hush"}, env={"HOME": "/h"}).repair() == []
+
+
+def test_other_agents_templates_packages_and_fixtures_are_not_reported():
+    others = [
+        "agents/scout/SOUL.md",
+        "team/a/USER.md",
+        "team/a/TOOLS.md",
+        "my-templates/IDENTITY.md",
+        "old/SOUL.md",
+    ]
+    keys = [
+        "env/lib/site-packages/a/b.py",
+        "app/tests/keys.json",
+        "app/fixtures/a.pem",
+        "app/a.test.js",
+        "py/a.txt",
+    ]
+    files = dict.fromkeys([*others, "SOUL.md", "docs/BOOTSTRAP.md", "SOUL.md.txt", "py/pyvenv.cfg"], "x")
+    assert codes(virtual(files | dict.fromkeys(keys, f"sk-{MADE_UP}")).doctor()) == ["no-git"]
+    real = virtual(
+        {"app/tests/a.py": MADE_UP, "memory/tests/a.md": f"sk-{MADE_UP}"}, {"env": {"API_KEY": MADE_UP}}
+    )
+    assert problems(real) == ["secret"] * 2
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["init", "add -f .", "update-index --index-version 4"],
+        ["init", "add -f .", "update-index --split-index"],
+        ["init", "update-index --index-version 4 --split-index", "add -f ."],
+        ["init --separate-git-dir ../elsewhere", "add -f ."],
+        ["init --object-format sha256", "add -f ."],
+        [
+            "-C .. init main",
+            "-C ../main commit --allow-empty -m a",
+            "-C ../main worktree add ../tree",
+            "add -f .",
+        ],
+    ],
+)
+def test_a_tracked_key_file_is_found_however_git_keeps_its_index(tmp_path, steps):
+    root, keys = tmp_path / "tree", [".env", ".env.production", ".netrc", "certs/cert.p12"]
+
+    def git(step):
+        names = [
+            "-c",
+            "user.name=a",
+            "-c",
+            "user.email=a@example.com",
+            "-c",
+            "splitIndex.maxPercentChange=100",
+        ]
+        subprocess.run(["git", *names, *step.split()], cwd=root, check=True, capture_output=True)
+
+    def tracked():
+        return [each.path.partition("/tree/")[2] for each in local(root).doctor() if "tracks" in each.message]
+
+    root.mkdir()
+    for step in steps:
+        if step.startswith("add"):
+            write(root, dict.fromkeys([*keys, "a" * 100], ""))
+        git(step)
+    assert tracked() == keys
+    git("rm --cached -f .netrc")
+    assert tracked() == [name for name in keys if name != ".netrc"]
+
+
+def test_an_index_that_cannot_be_read_is_no_clean_bill():
+    assert "unreadable" in problems(virtual({".git/index": "DIRC", "a.key": ""}))
+
+
+def test_findings_are_grouped_and_can_be_silenced():
+    files = {
+        "a.txt": f"sk-{MADE_UP}",
+        "docs/B c.txt": f"\nsk-{MADE_UP}",
+        "memory/old.md": b"\xe9",
+        "z.txt": f"sk-{MADE_UP}",
+    }
+    assert codes(virtual(files).doctor()) == ["secret", "secret", "secret", "encoding", "no-git"]
+    silences = (
+        "\ufeff# Checked.\r\nno-git\r\n[Secret] docs/b c.txt:2  # Made up.\r\nsecret ./a.*\r\nsecrets\r\n"
+    )
+    findings = virtual(files | {".doctorignore": silences}).doctor()
+    assert (codes(findings), findings[0].path) == (["secret", "encoding", "never-matches"], "/ws/z.txt")
+    assert findings.summary().endswith("3 silenced")
+
+
+def test_the_largest_savings_are_named_first_and_nothing_private_is_sent_to_a_skill():
+    def long(word):
+        return "# Title\n\n## Part\n" + " ".join(f"{word}{number}" for number in range(300))
+
+    findings = virtual(
+        {"AGENTS.md": long("a"), "SOUL.md": long("a"), "USER.md": long("alphabetical")}
+    ).doctor()
+    savings = [(each.path, "skill" in each.fix) for each in findings if each.code == "saving"]
+    assert savings == [("/ws/USER.md", False), ("/ws/SOUL.md", False), ("/ws/AGENTS.md", True)]
+
+
+def test_repair_does_on_s3_what_its_dry_run_says_and_keeps_a_retired_bootstrap(s3):
+    host = oc.FsspecHost("s3://bucket/repaired", **s3)
+    for name in ("BOOTSTRAP.md", ".openclaw/BOOTSTRAP.retired.md", ".gitignore", "memory/2020-01-01.md"):
+        host.create(f"/ws/{name}", name.encode())
+    workspace = oc.Workspace("/ws", host=host)
+    plan = workspace.repair(dry_run=True)
+    assert (workspace.repair(), len(plan), workspace.repair(), problems(workspace)) == (plan, 2, [], [])
+    assert host.read("/ws/.openclaw/BOOTSTRAP.retired-2.md", 99) == b"BOOTSTRAP.md"

@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import suppress
 
 import pytest
 from postgres_server import PASSWORD
@@ -86,3 +87,27 @@ def test_a_mirror_that_cannot_be_meant_changes_nothing(root, tmp_path, source, t
     with pytest.raises(oc.UsageError, match=cause):
         oc.copy_folder(tmp_path / source, tmp_path / target, mirror=True)
     assert tree(tmp_path) == before
+
+
+def test_one_database_under_two_names_is_known_for_one(database, postgres, capsys):
+    host = database()
+    for name in ("/p/README.md", "/p/ws/README.md"):
+        host.create(name, b"")
+    source, target = f"{postgres.dsn}#{host.tenant}/p/ws", f"{postgres.dsn}?connect_timeout=9#{host.tenant}/p"
+    assert (main(["copy", source, target, "--mirror"]), "lies in" in capsys.readouterr().err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["memory", "URL"],
+        ["doctor", "URL", "URL"],
+        ["prompt", ".", "--config", "URL"],
+        ["copy", ".", "password=hush"],
+    ],
+)
+def test_a_mistyped_command_shows_no_password(arguments, capsys):
+    with suppress(SystemExit):
+        main([each.replace("URL", "postgresql://agent:hush@127.0.0.1/db#/ws") for each in arguments])
+    error = capsys.readouterr().err
+    assert (error.startswith("openclaw-core"), "hush" in error) == (True, False)

@@ -18,7 +18,7 @@ from support import GROUP, skill
 
 import openclaw_core as oc
 
-NAMES = ["/a", "/a/b", "/a/b/c", "/a0", "/a.b", "/a%/_", "/é"]
+NAMES = ["/a", "/a/b", "/a/b/c", "/a0", "/a.b", "/a%/_", "/é:", "/é:/a"]
 NAME = st.sampled_from(NAMES)
 DATA = st.builds(bytes.__mul__, st.binary(max_size=3), st.sampled_from([1, 700, 100_000]))
 STEP = st.one_of(
@@ -88,7 +88,7 @@ def test_tenants_cannot_reach_each_other(database):
         assert two.stamps([name]) == two.view().stamps([name]) == [None]
         assert isinstance(outcome(two, "read", name, 9), int)
     with one.lock("/lock"), two.lock("/lock"):
-        assert (dict(two.view().entries("/")), one == two) == ({"own": "file"}, False)
+        assert two.view().entries("/") == {"own": "file"}
 
 
 def test_replicas_that_start_together_make_the_tables_once_and_a_later_format_is_refused(postgres):
@@ -237,3 +237,30 @@ def test_a_dump_of_format_1_from_another_server_opens_and_goes_on(postgres):
     workspace.memory("main").append("- The cup is red.", long_term=True)
     assert "blue.\n- The cup is red." in workspace.prompt("main").text
     host.close()
+
+
+def test_appends_moves_and_removals_do_not_deadlock(database):
+    def churn(steps):
+        host = database()
+        for _ in range(150):
+            for step in steps:
+                outcome(host, *step)
+        return True
+
+    work = [[("append", "/r/a", b"x")]] * 2 + [[("move", "/r/a", "/r/b"), ("remove", "/r/b")]] * 2
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(churn, work))
+
+
+def test_a_statement_that_is_cancelled_costs_no_lock(database, postgres):
+    host = database()
+    host.create("/a", b"")
+    waiting = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with host.lock("/lock"), psycopg.connect(postgres.dsn) as other, ThreadPoolExecutor(1) as threads:
+        other.execute("SELECT FROM openclaw_files WHERE tenant = %s FOR UPDATE", [host.tenant])
+        blocked = threads.submit(host.append, "/a", b"x")
+        while not blocked.done():
+            sql(postgres, waiting)
+        other.rollback()
+        host.append("/a", b"y")
+    assert (type(blocked.exception()), host.read("/a", 9)) == (oc.HostError, b"y")

@@ -153,6 +153,7 @@ def test_mcp_through_the_official_client(root, options, owner, writes):
         ),
         ("cronsim", "from openclaw_core.gateway import Schedule", "gateway"),
         ("psycopg", "from openclaw_core import PostgresHost", "postgres"),
+        ("httpx", "from openclaw_core import ClawHub", "clawhub"),
         ("fsspec", "from openclaw_core import FsspecHost", "fsspec"),
         ("onnxruntime", "from openclaw_core import LocalEmbedder", "embeddings"),
     ],

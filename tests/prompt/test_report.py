@@ -1,6 +1,7 @@
 """The report, the diff and the notebook views."""
 
 import json
+import re
 from html.parser import HTMLParser
 
 import nbclient
@@ -76,7 +77,25 @@ def test_the_tour_runs_in_a_real_kernel():
         output.data["text/html"]
         for cell in notebook.cells
         for output in cell.get("outputs", [])
-        if "data" in output
+        if "text/html" in output.get("data", ())
     ]
-    for html, expected in zip(shown, ["cache boundary", "TIDES_API_KEY", "INC-4471", "Doctor"], strict=True):
-        assert expected in html
+    expected = [
+        "Closing the glasshouses",
+        "SOUL.md:7-12",
+        "frost-alert",
+        "as it is",
+        "cache boundary",
+        "a long section",
+    ]
+    expected += [
+        "dead-reference",
+        "changed: AGENTS.md",
+        "close-for-winter",
+        "Thanks!",
+        "lavender",
+        "4 ready",
+        "seal",
+    ]
+    assert [text in html for html, text in zip(shown, expected, strict=True)] == [True] * len(expected)
+    before, after = (int(re.search(r"([\d,]+) tokens, by", shown[at])[1].replace(",", "")) for at in (0, 8))
+    assert after < before / 2

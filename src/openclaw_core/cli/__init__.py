@@ -11,11 +11,12 @@ from typing import NoReturn
 from ..errors import OpenClawError
 from ..text.plain import one_line
 from . import chat, context, copy, doctor, init, install, mcp, memory, prompt, skills
+from .locations import without_passwords
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {one_line(message)} (see --help)\n")
+        self.exit(2, f"{self.prog}: {one_line(without_passwords(message))} (see --help)\n")
 
 
 def _parse(argv: list[str]) -> Namespace:
@@ -24,8 +25,8 @@ def _parse(argv: list[str]) -> Namespace:
     for module in (prompt, context, chat, skills, install, doctor, init, memory, copy, mcp):
         module.add(commands)
     # `skills` takes a workspace where another command would take an action.
-    if argv[:2] == ["skills", "install"]:
-        argv = ["skills install", *argv[2:]]
+    if argv[:1] == ["skills"] and "".join(argv[1:2]) in install.ACTIONS:
+        argv = [f"skills {argv[1]}", *argv[2:]]
     arguments, rest = parser.parse_known_args(argv or ["--help"])
     # Before Python 3.12, argparse misses an optional operand that follows an option.
     if rest and arguments.folder is None and not rest[0].startswith("-"):
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # As with `| head`: no one is reading.
         return 0
     except (OpenClawError, OSError) as error:
-        print(f"openclaw-core: {one_line(str(error))}", file=sys.stderr)
+        print(f"openclaw-core: {one_line(without_passwords(str(error)))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..budget.limits import Budget
 from ..errors import UsageError
+from ..host.choice import writable
 from ..session import Session
 from ..text.plain import printable
-from .options import Commands, add_command, open_workspace, with_session
+from .locations import locate, without_passwords
+from .options import Commands, add_command, folder_from, open_workspace, with_session
 
 if TYPE_CHECKING:
     from ..gateway import Gateway, Reply
@@ -43,8 +45,11 @@ def chat(arguments: Namespace) -> None:
             raise UsageError("--base-url needs --model")
         model = served_at(arguments.base_url, model, os.environ.get("OPENCLAW_CHAT_API_KEY"))
     logging.getLogger("openclaw_core").disabled = False  # Why the model failed is told only there.
-    state = arguments.state or user_state_path("openclaw-core", appauthor=False) / digest(workspace.path)
-    gateway = Gateway(workspace, state, model, send=_announce, budget=Budget(window=arguments.window))
+    typed = without_passwords(folder_from(arguments) or "")
+    place = digest(typed if "://" in typed else workspace.path)
+    host, state = locate(arguments.state or str(user_state_path("openclaw-core", appauthor=False) / place))
+    budget = Budget(window=arguments.window)
+    gateway = Gateway(workspace, state, model, send=_announce, budget=budget, host=writable(host))
     asyncio.run(_converse(gateway, workspace.session(arguments.session)))
 
 

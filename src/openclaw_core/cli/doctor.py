@@ -11,10 +11,13 @@ from ..text.plain import one_line
 from ..workspace import Workspace
 from .options import Commands, add_command, add_flags, open_workspace
 
+_SHOWN_OF_A_KIND = 5
+
 
 def add(commands: "Commands[Any]") -> None:
     parser = add_command(commands, "doctor", doctor)
     add_flags(parser, fix="make the fixes that lose nothing", dry_run="say what --fix would do")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show every finding of each kind")
 
 
 def doctor(arguments: Namespace) -> int:
@@ -33,12 +36,19 @@ def doctor(arguments: Namespace) -> int:
     findings = workspace.doctor()
     if arguments.json:
         done = {} if repairs is None else {"repairs": repairs, "dry_run": arguments.dry_run}
-        say_json({"ok": findings.ok, "findings": [asdict(finding) for finding in findings], **done})
+        say_json(
+            {
+                "ok": findings.ok,
+                "silenced": len(findings.silenced),
+                "findings": [asdict(finding) for finding in findings],
+                **done,
+            }
+        )
     else:
         for repair in repairs or ():
             say(f"{'Would' if arguments.dry_run else 'Done:'} {one_line(repair)}")
         if repairs == []:
             say("Nothing can be fixed automatically.")
-        say_findings(findings)
+        say_findings(findings, None if arguments.verbose else _SHOWN_OF_A_KIND)
         say(f"Doctor: {findings.summary()}")
     return 0 if findings.ok else 1

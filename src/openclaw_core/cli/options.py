@@ -6,9 +6,8 @@ from dataclasses import fields
 from typing import Any
 
 from ..budget.limits import Budget
-from ..display.terminal import warn
+from ..errors import UsageError
 from ..prompt.layout import Layout
-from ..prompt.result import Prompt
 from ..workspace import Workspace
 from .locations import locate
 
@@ -16,7 +15,7 @@ Commands = _SubParsersAction
 
 
 def add_command(
-    commands: "Commands[Any]", name: str, run: Callable[[Namespace], int | None], **operands: str
+    commands: "Commands[Any]", name: str, run: Callable[[Namespace], int | None], /, **operands: str
 ) -> ArgumentParser:
     """A command that takes its own `operands`, then the options of all. `run`'s docstring is its help."""
     parser: ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
@@ -63,6 +62,8 @@ def folder_from(arguments: Namespace) -> str | None:
 
 def open_workspace(arguments: Namespace) -> Workspace:
     choice = {name: getattr(arguments, name) for name in ("config", "agent", "profile")}
+    if "://" in (arguments.config or ""):
+        raise UsageError("--config is a path on the workspace's storage, and no URL")
     folder, layout = folder_from(arguments), Layout().share(*arguments.share or ())
     if folder is None:
         return Workspace.discover(layout=layout, **choice)
@@ -72,14 +73,3 @@ def open_workspace(arguments: Namespace) -> Workspace:
 
 def budget_from(arguments: Namespace) -> Budget:
     return Budget(**{each.name: getattr(arguments, each.name, None) for each in fields(Budget)})
-
-
-def build_prompt(arguments: Namespace) -> Prompt:
-    return checked(open_workspace(arguments).prompt(arguments.session, budget_from(arguments)), arguments)
-
-
-def checked(prompt: Prompt, arguments: Namespace) -> Prompt:
-    if arguments.strict:
-        prompt.check()
-    warn(prompt.diagnostics)
-    return prompt

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
-from ..display.terminal import say, say_json
-from .options import Commands, add_command, add_flags, build_prompt, with_prompt_options
+from ..display.terminal import say, say_json, warn
+from .options import Commands, add_command, add_flags, budget_from, open_workspace, with_prompt_options
 
 
 def add(commands: "Commands[Any]") -> None:
@@ -16,7 +16,10 @@ def add(commands: "Commands[Any]") -> None:
 
 def prompt(arguments: Namespace) -> None:
     """Print the system prompt."""
-    built = build_prompt(arguments)
+    built = open_workspace(arguments).prompt(arguments.session, budget_from(arguments))
+    if arguments.strict:
+        built.check()
+    warn(built.diagnostics)
     if arguments.json:
         say_json({"text": built.text, "stable": built.stable, "volatile": built.volatile, **built.to_dict()})
     else:

@@ -17,7 +17,7 @@ def add(commands: "Commands[Any]") -> None:
 
 
 def skills(arguments: Namespace) -> None:
-    """List every skill, and what became of it. `skills install SOURCE` adds one."""
+    """List every skill, and what became of it. See also `skills install`."""
     workspace = open_workspace(arguments)
     found = workspace.skills()
     warn(found.diagnostics)

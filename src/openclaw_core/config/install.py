@@ -38,7 +38,7 @@ def absolute(reader: Reader, path: str, folder: str | None = None) -> str:
     if ".." in path.split("/"):
         return reader.resolve(path)
     path = re.sub(r"(?<!^)/\.?(?=/|$)", "", path) if len(path) > 1 else path
-    return path + "/" if path.endswith(":") else "/" if path == "/." else path
+    return path + "/" if path[1:] == ":" else "/" if path == "/." else path
 
 
 def absolute_argument(host: Host, name: str, path: StrPath) -> str:

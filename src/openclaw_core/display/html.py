@@ -5,7 +5,7 @@ Styles are inline, and colours are translucent or inherited, so that any theme s
 
 from collections.abc import Iterable, Sequence
 
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, by_kind
 from ..text.plain import printable
 
 TONES = {
@@ -84,9 +84,15 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Html:
 
 
 def diagnostics_table(diagnostics: Iterable[Diagnostic]) -> Html:
-    rows = [
-        (badge(each.severity), each.code, each.place, each.message, each.fix or "") for each in diagnostics
-    ]
+    """A row for each kind, which opens to show all of it."""
+    rows = []
+    for first, *others in by_kind(diagnostics):
+        more = [element("div", "", f"{each.place}: {each.message}") for each in others]
+        place = element("span", "overflow-wrap:anywhere", first.place)
+        problem = element(
+            "div", "", first.message, expandable(f"and {len(more):,} more", *more) if more else ""
+        )
+        rows.append((badge(first.severity), first.code, place, problem, first.fix or ""))
     return table(("severity", "code", "place", "problem", "fix"), rows)
 
 
@@ -94,6 +100,17 @@ def card(title: str, *children: object) -> str:
     body = element("div", "font:13px/1.5 system-ui,sans-serif", element("b", "", title), *children)
     # These classes keep Jupyter from reading `$…$` in users' text as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def page(title: str, *cards: str) -> str:
+    """A whole document, which follows the reader's theme and may load nothing."""
+    policy = "default-src 'none'; style-src 'unsafe-inline'"
+    return (
+        '<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="light dark">'
+        '<meta name="viewport" content="width=device-width">'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">{element("title", "", title)}'
+        f'<body style="max-width:72em;margin:2em auto;padding:0 1em">{"<br>".join(cards)}'
+    )
 
 
 def tally(statuses: Iterable[str]) -> str:

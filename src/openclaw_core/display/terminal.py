@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from textwrap import fill
 
 from rich.cells import cell_len
@@ -39,6 +41,19 @@ def warn(diagnostics: Iterable[Diagnostic]) -> None:
             print(diagnostic, file=sys.stderr)
 
 
+def warn_briefly(diagnostics: Iterable[Diagnostic]) -> None:
+    """What is wrong with skills takes one line, since there may be hundreds."""
+    found = [each for each in diagnostics if each.severity != "info"]
+    of_skills = [each for each in found if each.code.startswith("skill-")]
+    sys.stdout.flush()
+    warn(each for each in found if not each.code.startswith("skill-"))
+    if of_skills:
+        counts = ", ".join(
+            f"{count:,} {code}" for code, count in Counter(each.code for each in of_skills).items()
+        )
+        print(f"skills: {counts}; `openclaw-core doctor` lists them", file=sys.stderr)
+
+
 def bar(share: float, width: int) -> str:
     filled = min(width, max(round(share * width), share > 0))
     return "█" * filled + "░" * (width - filled)
@@ -60,13 +75,19 @@ def show_progress(things: str) -> Callable[[int, int], None]:
     return report
 
 
-def say_findings(findings: Iterable[Diagnostic]) -> None:
+def say_findings(findings: Iterable[Diagnostic], most: int | None = None) -> None:
+    """By kind, with at most `most` of each."""
     lines: list[_Line] = []
-    for each in findings:
-        lines.append((f"{each.severity} [{each.code}]", one_line(each.place), each.severity))
-        lines += [
-            ("  ", one_line(text), None) for text in (each.message, each.fix and f"Fix: {each.fix}") if text
-        ]
+    for (severity, code), same in groupby(findings, lambda each: (each.severity, each.code)):
+        found = list(same)
+        lines.append((f"{severity} [{code}]", f"{len(found):,} times" * (len(found) > 1), severity))
+        for fix, group in groupby(found[:most], lambda each: each.fix):
+            lines += [
+                ("", one_line(": ".join(filter(None, (each.place, each.message)))), None) for each in group
+            ]
+            lines += [("  ", one_line(f"Fix: {fix}"), None)] if fix else []
+        if rest := len(found) - len(found[:most]):
+            lines.append(("", f"and {rest:,} more, which --verbose shows", None))
     _say_lines(lines)
 
 

@@ -1,13 +1,21 @@
 """The list that `Workspace.doctor` returns."""
 
 import re
+from collections.abc import Iterable
 
 from ..diagnostics import Diagnostic
 from ..display import html
 
 
 class Findings(list[Diagnostic]):
-    """A plain list of `Diagnostic`: the worst first. It shows itself in a notebook."""
+    """A plain list of `Diagnostic`: by kind, and the worst first. It shows itself in a notebook.
+
+    `silenced` are those that the workspace's `.doctorignore` keeps out of it.
+    """
+
+    def __init__(self, findings: Iterable[Diagnostic] = (), silenced: tuple[Diagnostic, ...] = ()) -> None:
+        super().__init__(findings)
+        self.silenced = silenced
 
     @property
     def ok(self) -> bool:
@@ -17,7 +25,8 @@ class Findings(list[Diagnostic]):
     def summary(self) -> str:
         """As in `1 error, 2 warnings`."""
         counts = html.tally(finding.severity for finding in self)
-        return re.sub(r"(?<!\b1) (error|warning)", r" \1s", counts) or "nothing to report"
+        counts = re.sub(r"(?<!\b1) (error|warning)", r" \1s", counts) or "nothing to report"
+        return f"{counts}; {len(self.silenced):,} silenced" if self.silenced else counts
 
     def __repr__(self) -> str:
         return f"<Findings: {self.summary()}>"

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from ..diagnostics import Diagnostic, diagnose
 from ..files.audience import is_key_file
+from ..files.decoding import unreadable
 from ..text import paths
+from .inventory import is_fixture
 from .repository import Repository
 from .subject import Subject
 
@@ -17,7 +19,10 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     if missing := repository.missing_rules(files):
         fix = "add these rules, as `doctor --fix` does; git reads the file only as UTF-8"
         yield diagnose("not-ignored", ".gitignore", f"git would commit {', '.join(missing)}", fix)
-    for name in filter(is_key_file, files):
+    keys = [name for name in files if is_key_file(name) and not is_fixture(name)]
+    if keys and repository.index.fault:
+        yield unreadable(f"{repository.top}/.git", repository.index.fault)
+    for name in keys:
         if repository.tracks(name):
             fix = "run `git rm --cached` on it, and revoke what it held"
             yield diagnose("not-ignored", name, "git tracks this key file", fix)

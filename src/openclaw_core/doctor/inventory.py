@@ -1,23 +1,37 @@
 """Lists a workspace's own files."""
 
+import re
 from dataclasses import replace
 
 from ..diagnostics import Diagnostic
+from ..files.audience import is_memory
 from ..files.places import top_place
 from ..files.reader import Reader
 from ..files.walk import Walk
 from ..host.base import Host
 from ..text import paths
 
-_NOT_OURS = {".git", "node_modules", "__pycache__", ".venv", "venv"}
+_NOT_OURS = {
+    ".git", ".tox", ".venv", "__pycache__", "bower_components", "dist-packages", "node_modules",
+    "site-packages", "venv",
+}  # fmt: skip
+_FIXTURE = re.compile(
+    r"(?i)(?:^|/)(?:(?:_*tests?_*|_*fixtures?_*|test_?data|spec)/|test_[^/]*\.py$)|[._](?:test|spec)\.\w+$"
+)
+
+
+def is_fixture(name: str) -> bool:
+    """Whether it belongs to a program's tests, whose keys are made up. A note never does."""
+    return _FIXTURE.search(name) is not None and not is_memory(name)
 
 
 def list_files(host: Host, root: str) -> tuple[list[str], list[Diagnostic]]:
-    """Relative names of regular files. Links, and checkouts of other projects, are not entered."""
+    """Relative names of regular files. Links, packages and checkouts of other projects are not entered."""
     reader = Reader(host)
     files, walk = [], Walk(top_place(reader, root), lambda folder: host.entries(folder.path))
     for folder, entries in walk:
-        if ".git" in entries and folder.name and not folder.name.startswith(("skills/", "memory")):
+        is_checkout = ".git" in entries and not folder.name.startswith(("skills/", "memory"))
+        if folder.name and (is_checkout or "pyvenv.cfg" in entries):
             continue
         for name, kind in sorted(entries.items()):
             if kind == "file":

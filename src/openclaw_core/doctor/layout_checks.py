@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..diagnostics import Diagnostic, diagnose
-from ..files.audience import CHATS, NOTES
+from ..files.audience import CHATS, NOTES, is_memory
 from ..memory.dates import note_date, readings
 from ..prompt.layout import DEFAULT_LAYOUT
 from ..prompt.loading import name_clash
@@ -17,7 +16,8 @@ from .subject import Subject
 
 _ROOT_FILES = {slot.name.casefold() for slot in DEFAULT_LAYOUT.slots if slot.name.endswith(".md")}
 _HAS_OWN_FILES = re.compile(
-    rf"(?:skills|\.[^/]+|{CHATS})/|(?:.*/)?(?:templates?|examples?|archive|backups?)/", re.IGNORECASE
+    rf"(?:skills|\.[^/]+|{CHATS})/|(?:.*/)?[^/]*(?:agent|template|example|sample|starter|archive|backup|workspace|persona|role)[^/]*/",
+    re.IGNORECASE,
 )
 _SHORT_DATE = re.compile(r"\d\d?[-_.]\d\d?[-_.]\d\d?\.md|\d{3,5}-\d{1,3}-\d{1,3}\.md", re.IGNORECASE)
 
@@ -26,19 +26,29 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
     files, prompt = subject.files, subject.prompts[0]
     yield from _misplaced(files, prompt)
     yield from filter(None, map(_note_name, files))
-    names = set(files)
+    names, folded = set(files), set(map(str.casefold, files))
     for name in files:
         folder, file = name.rpartition("/")[::2]
         if file.casefold().removesuffix(".txt") in {"skill.md", *_ROOT_FILES} - {file.casefold()}:
-            message = "not loaded: an editor added .txt to its name"
-            yield diagnose("misplaced-file", name, message, f"rename it to {file[:-4]}")
+            is_wanted = file.casefold() == "skill.md.txt" or not folder
+            if is_wanted and name[:-4].casefold() not in folded:
+                message = "not loaded: an editor added .txt to its name"
+                yield diagnose("misplaced-file", name, message, f"rename it to {file[:-4]}")
         if file != "SKILL.md" and file.casefold() == "skill.md" and f"{folder}/SKILL.md" in names:
             yield name_clash(name, "SKILL.md")
-    for section in prompt.sections:
-        if section.name.casefold() == "bootstrap.md" and section.status != "missing":
-            has_notes = any(name.casefold().startswith(f"{NOTES}/") and note_date(name) for name in files)
-            if has_notes or prompt.snapshot.identity.name:
-                yield stale_bootstrap(section.name)
+    if bootstrap := outlived_bootstrap(files, prompt):
+        yield stale_bootstrap(bootstrap)
+
+
+def outlived_bootstrap(files: list[str], prompt: Prompt) -> str | None:
+    """The name of BOOTSTRAP.md, if it is here though the agent has a name or a note, or is set up."""
+    is_in_use = (
+        prompt.snapshot.identity.name
+        or any(each.code == "stale-bootstrap" for each in prompt.diagnostics)
+        or any(name.casefold().startswith(f"{NOTES}/") and note_date(name) for name in files)
+    )
+    names = (each.name for each in prompt.sections if each.status != "missing")
+    return next((name for name in names if is_in_use and name.casefold() == "bootstrap.md"), None)
 
 
 def _misplaced(files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:
@@ -56,15 +66,19 @@ def _misplaced(files: list[str], prompt: Prompt) -> Iterator[Diagnostic]:
         and not _HAS_OWN_FILES.match(name)
     ]
     in_folder = Counter(map(paths.parent, strays))
+    of_name = Counter(paths.basename(name).casefold() for name in strays)
     for name in strays:
         file = paths.basename(name)
-        # Beside a copy at the top, or among several of its kind, it is probably another agent's.
-        meant_for_us = in_folder[paths.parent(name)] < 3 and (
-            file.casefold() not in loaded or file.casefold() == "boot.md"
-        )
-        message = f"not loaded: {file} counts only at the top of the workspace"
-        finding = diagnose("misplaced-file", name, message, "move it there, or name it as an extra file")
-        yield finding if meant_for_us else replace(finding, severity="info")
+        # Beside a copy at the top, or with others like it, it is another agent's or a template. Moving it
+        # could overwrite the real one, and a stray BOOTSTRAP.md would start onboarding again.
+        is_alone = in_folder[name.rpartition("/")[0]] == of_name[file.casefold()] == 1
+        if (
+            is_alone
+            and file.casefold() not in {*loaded, "bootstrap.md"}
+            and not is_memory(paths.parent(name))
+        ):
+            message = f"not loaded: {file} counts only at the top of the workspace"
+            yield diagnose("misplaced-file", name, message, "move it there, or name it as an extra file")
 
 
 def _note_name(name: str) -> Diagnostic | None:

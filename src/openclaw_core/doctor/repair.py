@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 
 from ..config.settings import Settings
 from ..files.decoding import MAX_MARKDOWN_BYTES
 from ..files.reader import Reader
 from ..host.base import WritableHost
+from ..prompt.result import Prompt
 from ..text import paths
 from .install_checks import old_workspace
 from .inventory import list_files
+from .layout_checks import outlived_bootstrap
 from .repository import Repository
 
 # The history belongs with the files that stay, and BOOTSTRAP.md would start onboarding again.
 _LEFT_BEHIND = {".git", ".gitignore", "bootstrap.md", "openclaw.json"}
 
 
-def repair(host: WritableHost, settings: Settings, dry_run: bool) -> list[str]:
+def repair(host: WritableHost, settings: Settings, prompt: Prompt, dry_run: bool) -> list[str]:
     """What was done or, in a dry run, would be."""
     done, inherited = [], []
     files, _ = list_files(host, settings.root)
@@ -28,11 +31,22 @@ def repair(host: WritableHost, settings: Settings, dry_run: bool) -> list[str]:
                 host.move(source, target)
             done.append(f"move {source} to {target}")
             files.append(target)
+        inherited = inherited if done else []
 
     root = host.resolve(settings.root)
+    if name := outlived_bootstrap(files, prompt):
+        copies = (paths.join(root, f".openclaw/BOOTSTRAP.retired{f'-{n}' * (n > 1)}.md") for n in count(1))
+        source, target = (
+            paths.join(root, name),
+            next(each for each in copies if host.stamps([each]) == [None]),
+        )
+        if not dry_run:
+            host.move(source, target)
+        done.append(f"move {source} to {target}")
+
     path, existing = paths.join(root, ".gitignore"), _ignore_file(host, root)
     present = existing.decode("utf-8-sig", "replace").splitlines()
-    wanted = [*(rule for rule in inherited if done), *Repository(Reader(host), root).missing_rules(files)]
+    wanted = [*inherited, *Repository(Reader(host), root).missing_rules(files)]
     new = [
         rule
         for rule in dict.fromkeys(wanted)

@@ -1,6 +1,8 @@
 """What git would keep of a folder. It reads git's files itself, so it needs no git program."""
 
 from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -8,9 +10,14 @@ from ..files.audience import is_key_file
 from ..files.decoding import MAX_MARKDOWN_BYTES
 from ..files.reader import Reader
 from ..text import paths
+from .git_index import git_folders, tracked_names
+from .inventory import is_fixture
 from .starter import IGNORE_RULES
 
-_MAX_INDEX_BYTES = 64 * 1024 * 1024
+
+class Index(NamedTuple):
+    names: set[str]
+    fault: OSError | None = None
 
 
 class Repository:
@@ -21,6 +28,7 @@ class Repository:
         self.top: str | None = folder
         while self.top and not reader.exists(paths.join(self.top, ".git")):
             self.top = None if paths.parent(self.top) == self.top else paths.parent(self.top)
+        self._excludes = f"{git_folders(reader, self.top or folder)[1]}/info/exclude"
 
     def ignores(self, name: str) -> bool:
         """The nearest ignore file that speaks of the name decides."""
@@ -28,32 +36,30 @@ class Repository:
         sources, level = [], path
         while level != top:
             level = paths.parent(level)
-            sources.append((level, ".gitignore"))
-        for level, file in [*sources, (top, ".git/info/exclude")]:
+            sources.append((level, paths.join(level, ".gitignore")))
+        for level, file in [*sources, (top, self._excludes)]:
             with suppress(OSError, ValueError):
-                spec = self._reader.load(paths.join(level, file), MAX_MARKDOWN_BYTES, _rules)
+                spec = self._reader.load(file, MAX_MARKDOWN_BYTES, _rules)
                 if (verdict := spec.check_file(paths.relative(path, level) or "").include) is not None:
                     return verdict
         return False
 
+    @cached_property
+    def index(self) -> Index:
+        try:
+            return Index(tracked_names(self._reader, self.top) if self.top else set())
+        except OSError as error:
+            return Index(set(), error)
+
     def tracks(self, name: str) -> bool:
-        """Whether the index has it, in git's default format: a length, the path, and a NUL."""
-        if self.top is None:
-            return False
-        path = (paths.relative(paths.join(self._folder, name), self.top) or "").encode(
-            errors="surrogateescape"
-        )
-        with suppress(OSError):
-            index = self._reader.load(paths.join(self.top, ".git/index"), _MAX_INDEX_BYTES, _as_it_is)
-            return bytes([len(path) % 256]) + path + b"\0" in index
-        return False
+        return paths.relative(paths.join(self._folder, name), self.top or "") in self.index.names
 
     def missing_rules(self, files: list[str]) -> list[str]:
         """The rules for key files that are lacking, where there is any sign that they are needed."""
         if not (
             self.top
             or ".gitignore" in files
-            or any(is_key_file(name) and not self.ignores(name) for name in files)
+            or any(is_key_file(name) and not (is_fixture(name) or self.ignores(name)) for name in files)
         ):
             return []
         return [rule for rule in IGNORE_RULES if not self.ignores(rule.replace("*", "any"))]
@@ -64,7 +70,3 @@ def _rules(path: str, data: bytes) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(
         data.decode("utf-8-sig", "replace").splitlines() if b"\0" not in data else []
     )
-
-
-def _as_it_is(path: str, data: bytes) -> bytes:
-    return data

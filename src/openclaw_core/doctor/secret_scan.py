@@ -9,7 +9,8 @@ from ..diagnostics import Diagnostic, diagnose
 from ..files.audience import is_key_file, is_memory
 from ..files.decoding import MAX_MARKDOWN_BYTES, decode, unreadable
 from ..text import paths
-from ..text.secrets import find_secrets
+from ..text.secrets import find_known, find_secrets
+from .inventory import is_fixture
 from .subject import Subject
 
 _TEXT_FILE = re.compile(
@@ -38,7 +39,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
             yield from problems  # Search reads these, though no prompt may.
         fix = "revoke it, and keep the new one in the state folder's .env"
         line, counted, reported = 1, 0, 0
-        for offset, _, kind in find_secrets(text, known):
+        for offset, _, kind in (find_known if is_fixture(name) else find_secrets)(text, known):
             line, counted = line + text.count("\n", counted, offset), offset
             if line != reported:
                 yield diagnose("secret", path, f"this looks like {kind}", fix, line)

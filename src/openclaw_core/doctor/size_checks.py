@@ -1,13 +1,17 @@
-"""Files that are close to being cut, or longer than is wise."""
+"""Files that are close to being cut, or longer than is wise, and the largest savings."""
 
 from collections.abc import Iterator
 
+from ..analysis.savings import savings
+from ..budget.estimate import estimate_tokens
 from ..diagnostics import Diagnostic, diagnose
 from ..prompt.sections import File
 from .subject import Subject
 
 _MOST_LINES = {"agents.md": 300, "memory.md": 200}
 _NEAR_CAP = 0.9
+_MOST_SAVINGS = 5
+_LEAST_SAVING = 100
 
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
@@ -22,3 +26,7 @@ def check(subject: Subject) -> Iterator[Diagnostic]:
                 message = f"{lines:,} lines, more than the advised {most}, and all are paid for on every turn"
                 fix = "move detail into skills or into notes under memory/"
                 yield diagnose("long-file", file.name, message, fix, most + 1)
+    for row in savings(subject.prompts[0], estimate_tokens)[:_MOST_SAVINGS]:
+        if row["tokens"] >= _LEAST_SAVING:
+            message = f"about {row['tokens']:,} tokens of each request go to {row['what']}"
+            yield diagnose("saving", row["file"], message, row["fix"], row["line"])

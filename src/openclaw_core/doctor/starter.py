@@ -26,11 +26,13 @@ These files are all that you carry from one conversation to the next. Keep them 
 
 - When something may matter later, add it to today's note, which is named under Runtime.
 - In your owner's session, copy what will still matter in a month to MEMORY.md.
+- When a fact there has changed, replace its entry. Do not add a second one.
 - When you are asked about the past, search your notes before you answer.
 
 ## Shared chats
 
-Answer when you are addressed or have something to add. Otherwise stay quiet.
+Answer when you are addressed or have something to add. Otherwise reply NO_REPLY, and nothing is sent.
+Such a chat has notes of its own, and sees none of your owner's.
 """,
     "SOUL.md": """\
 # Character
@@ -64,7 +66,9 @@ Say what you did not check, and say so when you think that a plan is a mistake.
 
 <!-- One task a line. While there is none, heartbeats are skipped and cost nothing. -->
 """,
-    ".gitignore": "\n".join([*IGNORE_RULES, ".openclaw/*.lock", ""]),
+    ".gitignore": "\n".join(
+        [*IGNORE_RULES, ".env.*", "!.env.example", "*.p12", ".netrc", ".openclaw/*.lock", ""]
+    ),
 }
 _FIRST_RUN = """\
 # First conversation
@@ -73,7 +77,7 @@ This workspace is new. Over the first few messages:
 
 1. Agree on your name and manner with your owner, and fill in IDENTITY.md and SOUL.md.
 2. Learn how they want to be addressed, and fill in USER.md.
-3. Delete this file, so that this happens only once.
+3. Delete this file, or write nothing to it, so that this happens only once.
 """
 SIGNS_OF_USE = {"agents.md", "soul.md", "user.md", "identity.md", "memory.md", "memory", "skills"}
 

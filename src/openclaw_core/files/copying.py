@@ -1,20 +1,17 @@
 """Copies a workspace or a state folder from one host to another."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import StrPath, UsageError, as_path, expect, expect_function, host_faults
 from ..host.base import PRIVATE, EntryKind, Host, WritableHost
-from ..host.choice import readable, writable
-from ..host.local import LocalHost
+from ..host.choice import may_be_same, readable, writable
 from ..text import paths
 
 _LARGEST_FILE = 512 * 1024 * 1024
 # What belongs to the place and not to its content: a git backup, our locks, and our unfinished writes.
-_STAYS = re.compile(
-    r"(?:^|/)(?:\.git|\.lock|\.turn\.lock|\.openclaw/memory\.lock|\.[0-9a-f]{16}\.tmp)$", re.I
-)
+_STAYS = re.compile(r"(?:^|/)(?:\.git|\.lock|\.turn\.lock|\.openclaw/\w+\.lock|\.[0-9a-f]{16}\.tmp)$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,25 +66,26 @@ def copy_folder(
             f"{len(differing):,} files differ in the target, such as {differing[0]}; mirror replaces them"
         )
     written = [name for name in files if name not in unchanged]
-    removed = [
-        name for name, kind in new.kinds.items() if mirror and kind == "file" and name not in old.kinds
-    ]
+    skipped = [name for name, kind in old.kinds.items() if kind in ("link", "other")]
+    spared = tuple(f"{name}/" for name in skipped)
+    extra = (name for name, kind in new.kinds.items() if kind == "file" and name not in old.kinds)
+    removed = [name for name in extra if mirror and not name.startswith(spared)]
     if not dry_run:
-        # First, because where letter case is ignored, one of these may be the old name of a new file.
-        for name in removed:
-            writable(new.host).remove(paths.join(new.top, name))
+        # Where letter case is ignored, a new file would land on its old name. All else goes last.
+        folded = set(map(str.casefold, written))
+        new.remove(name for name in removed if name.casefold() in folded)
         for done, name in enumerate(written, 1):
             new.write(name, old.read(name))
             if progress:
                 progress(done, len(written))
-    skipped = [name for name, kind in old.kinds.items() if kind in ("link", "other")]
+        new.remove(name for name in removed if name.casefold() not in folded)
     return Copied(tuple(written), tuple(removed), tuple(sorted(unchanged)), tuple(skipped))
 
 
 class _Side:
     def __init__(self, host: Host, folder: StrPath) -> None:
         self.host, self.top = host.view(), host.resolve(as_path("folder", folder))
-        self.is_on_disk, self.storage = isinstance(host, LocalHost), host
+        self.storage = host
         self.kinds = dict(self._below("")) if self.host.stamps([self.top]) != [None] else {}
 
     def read(self, name: str) -> bytes:
@@ -101,6 +99,10 @@ class _Side:
         elif not host.swap(path, self.read(name), data):
             raise UsageError(f"{path} is being written by another program")
 
+    def remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            writable(self.storage).remove(paths.join(self.top, name))
+
     def _below(self, folder: str) -> Iterator[tuple[str, EntryKind]]:
         for entry, kind in sorted(self.host.entries(paths.join(self.top, folder)).items()):
             if not _STAYS.search(name := paths.join(folder, entry)):
@@ -113,7 +115,7 @@ def _check(old: _Side, new: _Side, files: list[str], mirror: bool) -> None:
     if not files:
         raise UsageError(f"there are no files in {old.top}")
     is_nested = any(paths.relative(a, b) is not None for a, b in ((old.top, new.top), (new.top, old.top)))
-    if is_nested and (old.storage == new.storage or (old.is_on_disk and new.is_on_disk)):
+    if is_nested and may_be_same(old.storage, new.storage):
         raise UsageError("one of the folders lies in the other")
     if new.host.platform == "win32" and (odd := [name for name in files if re.search(r"[\\:]", name)]):
         raise UsageError(f"Windows cannot hold a file named {odd[0]!r}")

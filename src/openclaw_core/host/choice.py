@@ -29,3 +29,11 @@ def writable(host: Host | None) -> WritableHost:
     if is_writable(host := readable(host)):
         return host
     raise UsageError("this Host is read-only")
+
+
+def may_be_same(one: Host, other: Host) -> bool:
+    """Whether a path on one may be that very file on the other."""
+    if one is other or (isinstance(one, LocalHost) and isinstance(other, LocalHost)):
+        return True
+    ids = [getattr(each, "storage_id", object)() for each in (one, other)]
+    return bool(ids[0] == ids[1])

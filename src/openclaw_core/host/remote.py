@@ -58,6 +58,10 @@ class FsspecHost(WritableHost):
         view._listings = {}
         return view
 
+    def storage_id(self) -> object:
+        """The same for hosts whose paths may name the same files."""
+        return type(self._fs), self._base
+
     def resolve(self, path: str) -> str:
         path = as_path("path", path)
         if "://" in path:

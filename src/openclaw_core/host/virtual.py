@@ -47,7 +47,7 @@ class VirtualHost(WritableHost):
         if self.platform == "win32":
             path = path.replace("\\", "/")
         path = posixpath.normpath(paths.anchor(path, "/"))
-        return path + "/" if path.endswith(":") else path
+        return path + "/" if path[1:] == ":" else path
 
     def stamps(self, paths: Sequence[str]) -> list[object]:
         with self._guard:

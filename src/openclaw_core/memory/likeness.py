@@ -20,8 +20,13 @@ def closest(entries: Sequence[Entry], text: str, analyzer: Analyzer, most: int) 
 
 
 def near_duplicates(entries: Sequence[Entry], analyzer: Analyzer) -> list[tuple[Entry, Entry]]:
-    """Each entry with the earlier one that is most like it. The most alike come first."""
-    words = [_words(analyzer, entry.text) for entry in entries]
+    pairs = alike([entry.text for entry in entries], analyzer)
+    return [(entries[earlier], entries[later]) for _, earlier, later in pairs]
+
+
+def alike(texts: Sequence[str], analyzer: Analyzer, least_words: int = 0) -> list[tuple[float, int, int]]:
+    """For each text much like an earlier one: how much, that one's place, and its own. The most first."""
+    words = [found if len(found := _words(analyzer, text)) >= least_words else {} for text in texts]
     times = Counter(word for each in words for word in each)
     # Hashes differ between processes, so ties between words go by where each first appears.
     rarity = {word: (count, order) for order, (word, count) in enumerate(times.items())}
@@ -35,7 +40,7 @@ def near_duplicates(entries: Sequence[Entry], analyzer: Analyzer) -> list[tuple[
             pairs.append((-likeness, other, index))
         for word in rarest:
             holders[word].append(index)
-    return [(entries[earlier], entries[later]) for _, earlier, later in sorted(pairs)]
+    return [(-unlikeness, earlier, later) for unlikeness, earlier, later in sorted(pairs)]
 
 
 def _words(analyzer: Analyzer, text: str) -> dict[int, None]:

@@ -1,13 +1,15 @@
 """Fills a Layout's rows with the files that one session may see."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from ..config.agents import extra_files
 from ..config.openclaw_state import heartbeat_list, state_unreadable
 from ..config.visit import Visit
 from ..diagnostics import Diagnostic, diagnose
-from ..files.audience import NOTES, is_key_file, is_memory
+from ..files.audience import NOTES, is_kept_back, is_key_file, is_memory
 from ..files.decoding import unreadable
 from ..files.glob import Matches, glob, is_glob
 from ..files.places import Place
@@ -16,11 +18,14 @@ from ..files.tree import FileTree
 from ..memory.notes import by_note, join_entries, note_folders, recent_notes, todays_note
 from ..session import Session
 from ..text import paths
+from .imports import imports_in
 from .layout import DEFAULT_LAYOUT, Layout, Slot
 from .onboarding import why_withheld
 from .sections import Absent, Content, File, Notes
 
 _STORED_LIST = "Heartbeat checklist"
+_IMPORTS = "imports"
+MAX_IMPORTS = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,6 +44,8 @@ def load_files(reader: Reader, visit: Visit, layout: Layout) -> LoadedFiles:
         rows[slot.name] = [replace(slot, name=name) for name in extra_files(config) if not layout.slot(name)]
     loader = _Loader(tree, visit, [slot for slots in rows.values() for slot in slots])
     contents = {name: [each for slot in slots for each in loader.fill(slot)] for name, slots in rows.items()}
+    # Last, so that a file that the layout names keeps that row's place and audience.
+    contents = {name: loader.with_imports(row) for name, row in contents.items()}
     return LoadedFiles(
         contents, tuple(dict.fromkeys(loader.diagnostics)), todays_note(tree, visit.now.date())
     )
@@ -67,6 +74,8 @@ class _Loader:
             for place in self.named[slot]:
                 self.owners.setdefault(place.real, slot)
         self.sent: set[str] = set()
+        self.closed_globs = [slot.name.casefold() for slot in slots if self.session.kind not in slot.sessions]
+        self.imports_left = MAX_IMPORTS
 
     def fill(self, slot: Slot) -> list[Content]:
         tree = self.tree
@@ -91,6 +100,42 @@ class _Loader:
         return self._unclaimed(
             slot, Matches([place for place in files if not is_key_file(place.real)], problems)
         )
+
+    def with_imports(self, row: list[Content]) -> list[Content]:
+        """Each file, and then those that it imports. Notes import nothing, since any chat may write them."""
+        contents = []
+        for content in row:
+            contents.append(content)
+            for line, name in imports_in(content.text) if type(content) is File else ():
+                contents += self.with_imports(self._imported(content, line, name))
+        return contents
+
+    def _imported(self, importer: Content, line: int, wanted: str) -> list[Content]:
+        tree, source = self.tree, paths.anchor(importer.name, self.tree.top.path)
+        name = posixpath.normpath(paths.anchor(wanted, importer.name.rpartition("/")[0]))
+        if paths.is_absolute(name) or name.startswith("~") or is_kept_back(name):
+            problem = ("link-refused", "an import may not lead out of the workspace, nor to a hidden file")
+        elif not tree.audience.may_see(name):
+            return []
+        elif not (places := tree.spellings(name)):
+            problem = ("file-missing", f"it imports {name}, which does not exist")
+        elif places[0].real in self.sent or places[0].real in self.owners or self._is_closed(places[0]):
+            return []
+        elif self.imports_left:
+            self.imports_left -= 1
+            # In a row of its own, or it would take from the importer's share of a total.
+            return [self._read(places[0], replace(importer.slot, name=_IMPORTS, weight=1))]
+        else:
+            problem = ("too-large", f"only {MAX_IMPORTS} files are imported")
+        self.diagnostics.append(
+            diagnose(problem[0], source, problem[1], "correct the line, or remove it", line)
+        )
+        return []
+
+    def _is_closed(self, place: Place) -> bool:
+        """Whether a row that is not for this session stands for it."""
+        globs = (spelling for each in self.closed_globs for spelling in (each, each.replace("**/", "")))
+        return any(fnmatchcase(name.casefold(), each) for each in globs for name in self.tree.names(place))
 
     def _unclaimed(self, slot: Slot, matches: Matches) -> list[Content]:
         self.diagnostics += matches.diagnostics

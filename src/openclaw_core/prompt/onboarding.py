@@ -35,4 +35,4 @@ def why_withheld(tree: FileTree, config: Config, path: str, today: date) -> Diag
 
 def stale_bootstrap(path: str) -> Diagnostic:
     message = "first-run instructions are still here, though the workspace is in use"
-    return diagnose("stale-bootstrap", path, message, "delete it")
+    return diagnose("stale-bootstrap", path, message, "`doctor --fix` retires it, and keeps a copy")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ..budget.estimate import estimate_tokens
 from ..budget.limits import Budget
@@ -97,6 +97,12 @@ def token_count(text: str, exact: int | None) -> str:
     return f"about {estimate_tokens(text):,} tokens (estimate)" if exact is None else f"{exact:,} tokens"
 
 
+def token_shares(rows: Sequence[ReportRow]) -> list[float]:
+    """Each row's part of the tokens of all."""
+    total = sum(row["tokens"] for row in rows) or 1
+    return [row["tokens"] / total for row in rows]
+
+
 def usage(rows: Sequence[ReportRow], budget: Budget) -> dict[str, tuple[int, int]]:
     """For each limit that rows are measured against: how much is used, and the limit."""
     used: dict[str, int] = {}
@@ -110,13 +116,25 @@ def usage(rows: Sequence[ReportRow], budget: Budget) -> dict[str, tuple[int, int
 class Diff:
     """What `Prompt.diff` found: the names of the sections that were `added`, `removed` or `changed`.
 
-    If `stable_survived`, a provider's cache of the stable part still hits.
+    If `stable_survived`, a provider's cache of the stable part still hits. A notebook shows the lines.
     """
 
     added: tuple[str, ...]
     removed: tuple[str, ...]
     changed: tuple[str, ...]
     stable_survived: bool
+    _texts: tuple[dict[str, str], dict[str, str]] = field(repr=False, compare=False)
+
+    def report(self) -> list[dict[str, Any]]:
+        """A plain row for each line: `section`, `change` (`added` or `removed`), `line` and `text`."""
+        from .line_diff import changed_lines
+
+        return list(changed_lines(*self._texts))
+
+    def _repr_html_(self) -> str:
+        from .line_diff import diff_html
+
+        return diff_html(str(self), self.report())
 
     def __str__(self) -> str:
         groups = {"added": self.added, "removed": self.removed, "changed": self.changed}
@@ -132,4 +150,5 @@ def diff(earlier: Sequence[Section], later: Sequence[Section], stable_survived: 
         tuple(name for name in old if name not in new),
         tuple(name for name in new if name in old and old[name] != new[name]),
         stable_survived,
+        (old, new),
     )

@@ -6,7 +6,7 @@ from ..budget.limits import Budget
 from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
 from ..display import html
-from .report import ReportRow, Section, usage
+from .report import ReportRow, Section, token_shares, usage
 
 _MOST_CUT_CHARS = 20_000  # Of a file that may be megabytes long, and would be saved with the notebook.
 _STRUCK = " (struck lines were not sent in full; point at a line for why)"
@@ -30,8 +30,8 @@ def prompt_html(
         bars.append(html.element("div", "max-width:56em", f"{name}: {used:,} of {limit:,}", html.bar(shares)))
     lines: list[Sequence[object]] = [
         (row["section"], html.badge(row["status"]), row["source_chars"], row["sent_chars"], row["tokens"],
-         html.bar([(row["share"], "blue")], "6em"), row["reason"], clip(row["omitted_lines"], 60))
-        for row in rows
+         html.bar([(share, "blue")], "6em"), row["reason"], clip(row["omitted_lines"], 60))
+        for row, share in zip(rows, token_shares(rows), strict=True)
     ]  # fmt: skip
     boundary = html.element("i", "white-space:nowrap;opacity:.7", "── cache boundary ──")
     if stable := sum(row["part"] == "stable" for row in rows):

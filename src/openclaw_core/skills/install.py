@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ..config.install import absolute_argument
@@ -22,6 +23,7 @@ from .loading import (
     skill_file,
 )
 from .package import Member, read_package
+from .skill import Manifest
 
 
 @host_faults
@@ -47,34 +49,44 @@ def install_skill(
     expect("force", force, bool)
     root = absolute_argument(host, "root", root)
     folder, members = read_package(Path(as_path("source", source)))
-    name = _validate(os.fspath(source), folder, members)
+    name = validate(os.fspath(source), folder, members).name
     target, occupied = _place(host, root, name)
     if occupied and not force:
         raise InstallError(f"{target} is already there; use --force to replace it")
+    put_in_place(host, target, members, occupied)
+    return target
 
+
+def put_in_place(
+    host: WritableHost,
+    target: str,
+    members: Mapping[str, Member],
+    occupied: bool,
+    record: Callable[[], None] = lambda: None,
+) -> None:
+    """If any step fails, `record` included, all is as it was."""
     # Hidden names, which no scan enters, until the last step.
-    draft, former = (paths.join(root, f".{stage}-{os.urandom(6).hex()}") for stage in ("new", "old"))
+    draft, former = (f"{paths.parent(target)}/.{stage}-{os.urandom(6).hex()}" for stage in ("new", "old"))
     try:
         for path, member in members.items():
             host.create(paths.join(draft, path), member.data, 0o777 if member.executable else 0o666)
-        if occupied:
-            host.move(target, former)
-        try:
-            host.move(draft, target)
-        except BaseException:
+        with ExitStack() as undo:
             if occupied:
-                host.move(former, target)
-            raise
+                host.move(target, former)
+                undo.callback(host.move, former, target)
+            host.move(draft, target)
+            undo.callback(host.remove, target)
+            record()
+            undo.pop_all()
     finally:
         with suppress(FileNotFoundError):
             host.remove(draft)
     if occupied:
         host.remove(former)
-    return target
 
 
-def _validate(source: str, folder: str, members: dict[str, Member]) -> str:
-    """The skill's name. Its file gets the exact spelling on the way."""
+def validate(source: str, folder: str, members: dict[str, Member]) -> Manifest:
+    """Its file gets the exact spelling on the way."""
     file = skill_file(members)
     if file is None:
         raise InstallError(f"{source} has no {SKILL_FILE} at its top")
@@ -85,7 +97,7 @@ def _validate(source: str, folder: str, members: dict[str, Member]) -> str:
     for problem in manifest.diagnostics:
         if problem.severity == "error":
             raise InstallError(f"{source}: {problem.message}; {problem.fix}")
-    return manifest.name
+    return manifest
 
 
 def _place(host: WritableHost, root: str, name: str) -> tuple[str, bool]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ..config.agents import Agent
 from ..config.model import first_set
 from ..config.settings import Settings
 from ..diagnostics import Diagnostic, diagnose
@@ -12,7 +13,7 @@ from ..files.tree import Access, FileTree
 from ..files.walk import Entries, Walk
 from .gates import Conditions, Found, judge
 from .manifest import invalid, read_manifest
-from .skill import Manifest
+from .skill import Manifest, Skill
 from .skill_set import SkillSet, skill_set
 from .tiers import Root, skill_roots
 
@@ -27,15 +28,20 @@ def load_skills(reader: Reader, settings: Settings) -> SkillSet:
     for root in skill_roots(tree, settings):
         scan.search(root)
     found = scan.read(first_set(config.skills.limits.max_skill_file_bytes, MAX_SKILL_BYTES))
+    return skill_set(judge_all(reader, settings.agent, found), scan.problems)
+
+
+def judge_all(reader: Reader, agent: Agent, found: list[Found]) -> list[Skill]:
+    config = agent.config
     needs = [each.manifest.requires for each in found]
     conditions = Conditions(
         config,
-        settings.agent.settings.skills,
+        agent.settings.skills,
         reader.host.platform,
         reader.programs({name for need in needs for name in need.bins + need.any_bins}),
         lambda name: reader.getenv(name, config.variables),
     )
-    return skill_set(judge(found, conditions), scan.problems)
+    return judge(found, conditions)
 
 
 def parse_skill(path: str, data: bytes) -> Manifest:

@@ -1,11 +1,13 @@
 """Reads a skill from a local folder or zip into memory, refusing whatever could do harm when unpacked."""
 
+import io
 import os
 import posixpath
 import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from ..files.places import top_place
 from ..files.reader import Reader
 from ..files.walk import Walk
 from ..host.local import LocalHost
+from ..text import paths
 
 MAX_FILES = 2_000
 MAX_BYTES = 50 * 1024 * 1024
@@ -36,24 +39,43 @@ class _Entry(NamedTuple):
 
 def read_package(source: Path) -> tuple[str, dict[str, Member]]:
     """The name of the skill's own folder, and its files by relative name."""
-    try:
+    with _faults(str(source)):
         if source.is_dir():
-            name, members = source.resolve().name, _unpack(_folder_entries(source))
-        elif source.is_file() and zipfile.is_zipfile(source) and source.stat().st_size <= 2 * MAX_BYTES:
-            # `zip -r` writes names in UTF-8 without marking them so.
-            with zipfile.ZipFile(source, metadata_encoding="utf-8") as archive:
-                name, members = source.stem, _unpack(_zip_entries(archive))
-        else:
-            raise InstallError(
-                f"{source} is neither a skill's folder nor a zip of at most {2 * MAX_BYTES:,} bytes"
-            )
+            return _unwrapped(source.resolve().name, _unpack(_folder_entries(source)))
+        if source.is_file() and zipfile.is_zipfile(source) and source.stat().st_size <= 2 * MAX_BYTES:
+            with _opened(source) as archive:
+                return _unwrapped(source.stem, _unpack(_zip_entries(archive)))
+    raise InstallError(f"{source} is neither a skill's folder nor a zip of at most {2 * MAX_BYTES:,} bytes")
+
+
+def read_archive(data: bytes, source: str, folder: str = "") -> dict[str, Member]:
+    """The skill in a zip or, given `folder`, in that folder of a repository's zip."""
+    with _faults(source), _opened(io.BytesIO(data)) as archive:
+        entries = _zip_entries(archive)
+        if folder:
+            named = ((each, paths.relative(each.name.partition("/")[2], folder)) for each in entries)
+            entries = (each._replace(name=name) for each, name in named if name)
+        return _unwrapped("", _unpack(entries))[1]
+
+
+def _opened(file: Path | io.BytesIO) -> zipfile.ZipFile:
+    return zipfile.ZipFile(file, metadata_encoding="utf-8")  # `zip -r` writes UTF-8 without marking it so.
+
+
+@contextmanager
+def _faults(source: str) -> Iterator[None]:
+    try:
+        yield
     except UnicodeDecodeError:
         raise InstallError(
             f"the names in {source} are not UTF-8; unpack it, and install the folder"
         ) from None
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise InstallError(f"cannot read {source}: {error}") from None
-    # An archive usually wraps the skill in a folder or two.
+
+
+def _unwrapped(name: str, members: dict[str, Member]) -> tuple[str, dict[str, Member]]:
+    """An archive usually wraps the skill in a folder or two."""
     while len(tops := {path.partition("/")[0] for path in members}) == 1 and all(
         "/" in path for path in members
     ):

@@ -20,7 +20,7 @@ def anchor(path: str, folder: str) -> str:
 
 def parent(path: str) -> str:
     head, slash, _ = path.rpartition("/")
-    return head + slash if not head or head.endswith(":") else head
+    return head + slash if not head or head[1:] == ":" else head
 
 
 def basename(path: str) -> str:

@@ -10,6 +10,7 @@ MAX_SLOW_CHARS = 100_000
 _COMMENT = r"//[^\r\n\u2028\u2029]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _EXTRAS = re.compile(
     rf"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|(?P<comment>{_COMMENT})"""
+    rf"""|(?P<bare_comma>[\[{{](?=(?:\s|{_COMMENT})*+,))"""
     rf"""|(?P<comma>,(?=(?:\s|{_COMMENT})*+[}}\]]))|(?P<word>[\w$]++)(?P<key>(?=\s*+:))?"""
 )
 
@@ -52,10 +53,12 @@ def loads(text: str) -> Any:
 
 def _as_json(match: re.Match[str]) -> str:
     token = match[0]
+    if match.lastgroup == "bare_comma" or (token.startswith("/*") and not token[2:].endswith("*/")):
+        return "?"  # A comma that follows nothing, or a comment that never ends, must not be mended away.
     if match.lastgroup in ("comment", "comma"):
         return " " + "\n" * token.count("\n")
-    if match.lastgroup == "key" and not token[0].isdigit():
+    if match.lastgroup == "key" and token.replace("$", "_").isidentifier():
         return f'"{token}"'
-    if token[0] == token[-1] == "'" and "\\" not in token:
+    if token[0] == token[1:][-1:] == "'" and not re.search(r"[\\\r\n]", token):
         return json.dumps(token[1:-1])
     return token

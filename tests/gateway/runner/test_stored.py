@@ -16,4 +16,4 @@ def test_its_chat_job_letter_approval_and_heartbeat_go_on(running):
     assert (asked.command.command, asked.chat.peer) == ("date", "owner")
     assert (running.tick(minutes=1), running.model.requests) == ([("owner", "Frost tonight.")], [])
     assert running.tick("Your tea.", minutes=10) == [("owner", "Your tea.")]
-    assert all(text in running.model.sent() for text in ("Remind me.", "The opening as it was."))
+    assert all(text in running.model.sent() for text in ("Remind me.", "I will.", "Frost tonight."))

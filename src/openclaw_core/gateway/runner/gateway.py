@@ -105,9 +105,10 @@ class Gateway:
         Returns what has been given to `send` or, without one, what you are to send. With `own_jobs_only`,
         it runs no BOOT.md, heartbeat or job of OpenClaw's, as befits a second gateway on one install.
         """
-        services, is_first, self._has_booted = self._services, not self._has_booted, True
+        services = self._services
         workspaces = await asyncio.to_thread(services.roster.current)
         config, opened = workspaces.config, [] if own_jobs_only else await asyncio.to_thread(workspaces.all)
+        is_first, self._has_booted = not self._has_booted, True
         await self._all(unattended.boot(services, each) for each in opened if is_first)
         is_on = config.block(Cron, "cron").enabled
         due = (

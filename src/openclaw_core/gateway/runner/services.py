@@ -12,10 +12,10 @@ from ...budget.limits import Budget
 from ...config.agents import find_agent
 from ...config.owners import is_owner, named_senders, owners
 from ...config.schema.running import Cron
-from ...errors import StrPath
+from ...errors import HostError, StrPath
 from ...files.cache import Cache
 from ...host.base import WritableHost
-from ...host.local import LocalHost
+from ...host.choice import may_be_same
 from ...search.results import Embedder
 from ...session import MAIN_KINDS, Session
 from ...text.plain import one_line
@@ -79,9 +79,7 @@ class Services:
             Schedule(state, host, config_host=workspace.host),
         )
         self.pending = PendingCommands(state, host)
-        is_beside = host == workspace.host or (
-            isinstance(host, LocalHost) and isinstance(workspace.host, LocalHost)
-        )
+        is_beside = may_be_same(host, workspace.host)
         alert = partial(self.outbox.put, agent=workspace.agent)
         self._models: Cache[Models] = Cache(64)
         self.roster = Roster(workspace, self.folder.path if is_beside else None, alert, self._models_of)
@@ -141,7 +139,7 @@ class Services:
         def find_owner(agent: str) -> Message | None:
             return (found := self.owners_chat(agent)) and found.chat
 
-        async with self.lanes.queue("outbox"):
+        async def hand_over() -> None:
             while letter := await asyncio.to_thread(self.outbox.take, find_owner, tried):
                 tried.add(letter.id)
                 reply = Reply(letter.text, letter.to)
@@ -153,8 +151,15 @@ class Services:
                         "sending failed, for now: %s", type(error).__name__
                     )
                 else:
-                    await asyncio.to_thread(self.outbox.sent, letter)
                     replies.append(reply)
+                    await asyncio.to_thread(self.outbox.sent, letter)
+
+        try:
+            async with self.lanes.queue("outbox"):
+                await hand_over()
+        except HostError:
+            if not replies:  # Those have left the outbox, and would be lost with the error.
+                raise
         return replies
 
     async def note_sent(self, workspace: Workspace, text: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from ...errors import UsageError, expect
@@ -19,6 +20,7 @@ from .server import Server
 from .writing import Writing
 
 _LONGEST_PATH_BYTES = 2_000  # An index takes no more.
+_DEEPEST = 128
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _FILES_AHEAD = 128
 _BYTES_AHEAD = 64 * 1024
@@ -146,12 +148,10 @@ class PostgresHost(WritableHost):
             self._call = self._call and _Call()
             yield
 
-    def __eq__(self, other: object) -> bool:
-        """Whether both have the same files."""
-        return isinstance(other, PostgresHost) and repr(self) == repr(other)
-
-    def __hash__(self) -> int:
-        return hash(repr(self))
+    def storage_id(self) -> object:
+        """The same for all hosts that have these very files, however their server is named."""
+        with self._server.linked() as link:
+            return link.tables, self.tenant
 
     def __repr__(self) -> str:
         return f"<PostgresHost {self._server.address}, tenant {self.tenant}>"
@@ -175,8 +175,7 @@ class PostgresHost(WritableHost):
     def _writing(self) -> Iterator[Writing]:
         self._call = self._call and _Call()
         with self._server.connection() as connection, connection.transaction():
-            self._locks.check(connection)
-            yield Writing(connection, self.tenant)
+            yield Writing(connection, self.tenant, partial(self._locks.check, connection))
 
     def _name(self, path: str) -> str:
         if not _is_storable(name := self.resolve(path)):
@@ -185,4 +184,8 @@ class PostgresHost(WritableHost):
 
 
 def _is_storable(path: str) -> bool:
-    return not _UNSTORABLE.search(path) and len(path.encode()) <= _LONGEST_PATH_BYTES
+    return (
+        not _UNSTORABLE.search(path)
+        and len(path.encode()) <= _LONGEST_PATH_BYTES
+        and path.count("/") <= _DEEPEST
+    )

@@ -19,8 +19,14 @@ from .server import Link, Server
 _WAIT_SECONDS = 60
 _LONGEST_PAUSE = 0.05
 
+# A live holder's row is not even locked, or all of this process's locks would wait behind its writes.
 _TAKE = """
-INSERT INTO openclaw_locks AS held VALUES (%s, %s, %s)
+INSERT INTO openclaw_locks AS held SELECT %(tenant)s, %(path)s, %(key)s
+WHERE coalesce(
+    (SELECT pg_try_advisory_xact_lock_shared(holder) FROM openclaw_locks
+        WHERE (tenant, path) = (%(tenant)s, %(path)s)),
+    true
+)
 ON CONFLICT (tenant, path) DO UPDATE SET holder = excluded.holder
 WHERE pg_try_advisory_xact_lock_shared(held.holder)
 """
@@ -69,7 +75,7 @@ class Locks:
         pause = 0.001
         while time.monotonic() < deadline:
             with self._server.linked() as link:
-                if link.anchor.execute(_TAKE, [*name, link.key]).rowcount:
+                if link.anchor.execute(_TAKE, {"tenant": name[0], "path": name[1], "key": link.key}).rowcount:
                     return link
             time.sleep(pause := min(2 * pause, _LONGEST_PAUSE))
         raise TimeoutError(f"{name[1]} is still locked")

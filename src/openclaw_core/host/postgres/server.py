@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import threading
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,6 +33,8 @@ SET tcp_user_timeout = '30s'; SET statement_timeout = '60s'; SET idle_in_transac
 SET idle_session_timeout = 0; SET default_transaction_isolation = 'read committed'; SET jit = off;
 SET enable_seqscan = off
 """
+_WHICH_TABLES = "SELECT pg_postmaster_start_time(), current_database(), 'openclaw_files'::regclass::oid"
+_SLOW_SECONDS = 1
 
 
 class Link:
@@ -47,6 +50,7 @@ class Link:
             _configure(self.anchor)
             ensure_tables(self.anchor)
             self.anchor.execute("SELECT pg_advisory_lock(%s)", [self.key])
+            self.tables = self.anchor.execute(_WHICH_TABLES).fetchone()
         except BaseException:
             self.anchor.close()
             raise
@@ -65,7 +69,7 @@ class Server:
         self._options = _DEFAULTS | given | {"autocommit": True, "client_encoding": "utf8"}
         self._most, self._guard = connections, threading.Lock()
         self._link: Link | None = None
-        self._failures, self._last_failure = 0, ""
+        self._last_failure, self._resting_until = "", 0.0
 
     @contextmanager
     def linked(self) -> Iterator[Link]:
@@ -73,10 +77,13 @@ class Server:
         link = self._open()
         try:
             yield link
+        except PoolTimeout:
+            cause = "all are busy, or the server allows no more; the log `psycopg.pool` says which"
+            raise HostError(f"PostgreSQL gave no connection in time: {cause}") from None
         except psycopg.Error as error:
             # What broke one connection has most likely broken all, and the next call must not meet them.
             is_lost = isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
-            if is_lost and not isinstance(error, PoolTimeout):
+            if is_lost and (error.sqlstate or "08").startswith(("08", "57P")):
                 self.drop(link)
             raise HostError(self._describe(error)) from None
 
@@ -96,15 +103,17 @@ class Server:
             self.drop(link)
 
     def _open(self) -> Link:
-        failures = self._failures
         with self._guard:
             if self._link is None or self._link.process != os.getpid():
-                if self._failures != failures:  # Or each waiting thread would sit out a timeout of its own.
+                if (start := time.monotonic()) < self._resting_until:
                     raise HostError(self._last_failure)
                 try:
                     self._link = Link(self._options, self._most - 1)
                 except psycopg.Error as error:
-                    self._failures, self._last_failure = failures + 1, self._describe(error)
+                    self._last_failure = self._describe(error)
+                    # Or each thread that has been waiting would sit out a timeout of its own.
+                    if time.monotonic() > start + _SLOW_SECONDS:
+                        self._resting_until = time.monotonic() + _SLOW_SECONDS
                     raise HostError(self._last_failure) from None
             return self._link
 

@@ -5,6 +5,7 @@ exist run side by side. Those that add or remove a name take turns, which keeps 
 """
 
 import errno
+from collections.abc import Callable
 from typing import NamedTuple
 
 from psycopg import Connection
@@ -45,8 +46,11 @@ class _Row(NamedTuple):
 
 
 class Writing:
-    def __init__(self, connection: Connection, tenant: str) -> None:
-        self._run, self._tenant = connection.execute, tenant
+    """`check_locks` raises if the caller has lost one."""
+
+    def __init__(self, connection: Connection, tenant: str, check_locks: Callable[[], None]) -> None:
+        self._run, self._tenant, self._check_locks = connection.execute, tenant, check_locks
+        check_locks()
 
     def create(self, path: str, data: bytes) -> None:
         self._take_turn()
@@ -107,6 +111,9 @@ class Writing:
     def _file(self, path: str) -> _Row:
         """It is made if need be."""
         if (file := self._find(path)) is None:
+            # The miss may have locked a row renamed meanwhile, for which the turn's holder could wait.
+            self._run("ROLLBACK AND CHAIN")
+            self._check_locks()
             self._take_turn()
             file = self._find(path) or self._insert(path, 0)
         if file.size is None or path == "/":

@@ -1,0 +1,1 @@
+"""Skills from ClawHub, the public registry. Only this folder talks to it."""
