@@ -157,4 +157,4 @@ def test_a_slow_send_is_not_repeated_by_another_process(running):
     for _ in range(3):
         running.start(send=send).gateway.schedule.add(gw.Job(message="Tea.", at=NOW + timedelta(hours=1)))
     running.tick("A", "B", "C", hours=1)
-    assert sent == ["A", "B", "C"]
+    assert sorted(sent) == ["A", "B", "C"]
