@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from .budget.emphasis import Emphasis, Signal
 from .budget.limits import Budget
-from .budget.truncation import Truncation, truncate
 from .config.model import Config
 from .diagnostics import Diagnostic
 from .errors import (
@@ -31,21 +30,18 @@ from .errors import (
 from .host.base import Host, WritableHost
 from .host.local import LocalHost
 from .host.machine import LocalMachine, Machine
-from .host.virtual import VirtualHost
 from .prompt.layout import Layout
-from .prompt.persona import Identity
 from .prompt.report import Diff, ReportRow, Section
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Hit, Hits, Ranking
 from .session import Session
-from .skills.listing import SkillList
 from .skills.skill import Requirements, Skill
 from .workspace import Workspace, assemble, load_config
 
 if TYPE_CHECKING:
     from .analysis.analysis import Analysis
     from .analysis.rows import Rows
+    from .budget.truncation import Truncation, truncate
     from .chat import Chat
     from .clawhub.hub import ClawHub as ClawHub
     from .clawhub.hub import Release as Release
@@ -55,6 +51,7 @@ if TYPE_CHECKING:
     from .files.copying import Copied, copy_folder
     from .host.postgres.host import PostgresHost as PostgresHost
     from .host.remote import FsspecHost as FsspecHost
+    from .host.virtual import VirtualHost
     from .memory.entries import Entry
     from .memory.excerpt import Excerpt
     from .memory.history import Edit
@@ -62,10 +59,13 @@ if TYPE_CHECKING:
     from .memory.memory import Memory
     from .memory.reviewing import Fullness, Review
     from .memory.writing import Written
+    from .prompt.persona import Identity
     from .prompt.turns.turn import Turn
     from .search.local_embedder import LocalEmbedder as LocalEmbedder
+    from .search.results import Hit, Hits, Ranking
     from .search.vector_cache import CachedEmbedder
     from .skills.install import install_skill
+    from .skills.listing import SkillList
     from .tools.files import Files
     from .tools.tool import Tool
 else:
@@ -83,20 +83,28 @@ else:
         "Findings": "doctor.findings",
         "FsspecHost": "host.remote",
         "Fullness": "memory.reviewing",
+        "Hit": "search.results",
+        "Hits": "search.results",
+        "Identity": "prompt.persona",
         "LocalEmbedder": "search.local_embedder",
         "Memory": "memory.memory",
         "Note": "memory.listing",
         "Offer": "clawhub.registry",
         "PostgresHost": "host.postgres.host",
+        "Ranking": "search.results",
         "Release": "clawhub.hub",
         "Review": "memory.reviewing",
         "Rows": "analysis.rows",
+        "SkillList": "skills.listing",
         "Tool": "tools.tool",
+        "Truncation": "budget.truncation",
         "Turn": "prompt.turns.turn",
+        "VirtualHost": "host.virtual",
         "Written": "memory.writing",
         "copy_folder": "files.copying",
         "init_workspace": "doctor.starter",
         "install_skill": "skills.install",
+        "truncate": "budget.truncation",
     }
 
     def __getattr__(name):

@@ -5,8 +5,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .budget.limits import FILE_CHARS, Budget
-from .budget.selection import LineRanges
+from .budget.limits import FILE_CHARS, Budget, LineRanges
 from .budget.tokenizers import counter_for
 from .config.main_key import why_main_key_is_shared
 from .config.model import first_set
@@ -30,7 +29,6 @@ from .prompt.loading import LoadedFiles, load_files
 from .prompt.memo import Memo
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Embedder, Query
 from .session import Session
 from .skills.catalog import Listing
 from .skills.loading import load_skills
@@ -41,6 +39,7 @@ from .skills.skill_set import GivenSkills, SkillSet, skill_set
 if TYPE_CHECKING:
     from .prompt.turns.needs import Finder
     from .search.corpus import Corpus
+    from .search.results import Embedder
     from .skills.choosing import SkillChooser
 
 
@@ -52,7 +51,7 @@ class LiveWorkspace:
         self.host, self.layout, self.choice, self._day = host, layout, choice, day
         self._settings: FreshCache[Settings] = FreshCache(1)
         self._sharing: FreshCache[tuple[Diagnostic, ...]] = FreshCache(1)
-        self._files: FreshCache[LoadedFiles] = FreshCache(256)
+        self._files: FreshCache[LoadedFiles] = FreshCache(2_048)
         self._scans: FreshCache[SkillSet] = FreshCache(1)
         self._skill_texts: FreshCache[Corpus] = FreshCache(4, 64 * MEBIBYTE)
         self._skill_sets: Cache[SkillSet] = Cache(16)
@@ -119,7 +118,8 @@ class LiveWorkspace:
         return bodies
 
     @host_faults
-    def find_skills(self, session: Session | str, task: str, embedder: Embedder | None) -> list[Listing]:
+    def find_skills(self, session: Session | str, task: str, embedder: "Embedder | None") -> list[Listing]:
+        from .search.results import Query
         from .skills.texts import load_texts
 
         visit = self.visit(session)
@@ -168,9 +168,7 @@ class LiveWorkspace:
             skills=self._skills(visit, skills),
             tools=tool_names(tools),
             sandbox=str(sandbox) if sandbox else None,
-            recall=self.memory.recall(host, access, Query(recall or "", now.date()))
-            if wants_recall
-            else None,
+            recall=self.memory.recall(host, access, recall or "", now.date()) if wants_recall else None,
             warnings=self._why_shared(host, settings) if is_demoted else (),
         )
 

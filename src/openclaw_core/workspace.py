@@ -23,13 +23,10 @@ from .prompt.assembly import assemble_prompt
 from .prompt.frame import tool_schemas
 from .prompt.layout import DEFAULT_LAYOUT, Layout
 from .prompt.memo import Memo
-from .prompt.persona import Identity
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
-from .search.results import Embedder, Progress, Ranking
 from .session import Session
 from .skills.gates import configured_env
-from .skills.listing import SkillList
 from .skills.skill import Skill
 
 if TYPE_CHECKING:
@@ -38,6 +35,9 @@ if TYPE_CHECKING:
     from .doctor.findings import Findings
     from .memory.index import IndexedNotes
     from .memory.memory import Memory
+    from .prompt.persona import Identity
+    from .search.results import Embedder, Progress, Ranking
+    from .skills.listing import SkillList
     from .tools.files import Files
     from .tools.tool import Tool
 
@@ -172,7 +172,7 @@ class Workspace:
         return self._live.host
 
     @property
-    def identity(self) -> Identity:
+    def identity(self) -> "Identity":
         """The fields of IDENTITY.md."""
         return self.snapshot("main", skills=()).identity
 
@@ -241,7 +241,7 @@ class Workspace:
         session: Session | str,
         budget: Budget | None = None,
         tools: Iterable[object] = (),
-        embedder: Embedder | None = None,
+        embedder: "Embedder | None" = None,
         *,
         sandbox: object = None,
         state: Mapping[str, Any] | None = None,
@@ -298,8 +298,10 @@ class Workspace:
             self._live.inputs(self._live.visit(session), skills, _listed(tools), recall, sandbox)
         )
 
-    def skills(self) -> SkillList:
+    def skills(self) -> "SkillList":
         """Every skill found, whatever became of it, by name and then by precedence."""
+        from .skills.listing import SkillList
+
         found = self._live.scan(*self._live.open())
         self._live.log.report(found.diagnostics)
         return SkillList(found.skills, found.diagnostics)
@@ -331,8 +333,8 @@ class Workspace:
     def memory(
         self,
         session: Session | str,
-        embedder: Embedder | None = None,
-        ranking: Ranking | None = None,
+        embedder: "Embedder | None" = None,
+        ranking: "Ranking | None" = None,
         *,
         budget: Budget | None = None,
     ) -> "Memory":
@@ -348,6 +350,7 @@ class Workspace:
             AccessDenied: The session has no memory, as a cron job or a group without a key has none.
         """
         from .memory.memory import Memory
+        from .search.results import Ranking
 
         expect("ranking", ranking, Ranking | None)
         expect_function("embedder", embedder)
@@ -370,7 +373,7 @@ class Workspace:
         *,
         write: bool = True,
         files: bool = False,
-        embedder: Embedder | None = None,
+        embedder: "Embedder | None" = None,
         budget: Budget | None = None,
     ) -> list["Tool"]:
         """The tools for this session, bound to it. `gateway.allowed_tools` applies the config's policy.
@@ -409,7 +412,7 @@ class Workspace:
 
     @host_faults
     def embed(
-        self, embedder: Embedder, session: Session | str = "main", progress: Progress | None = None
+        self, embedder: "Embedder", session: Session | str = "main", progress: "Progress | None" = None
     ) -> int:
         """Embed a session's memory and skills now, so that no search has to wait. Returns their passages.
 

@@ -145,3 +145,15 @@ def test_an_analysis_stays_that_of_its_moment():
     before = analysis.budgets(), analysis.bill()
     workspace.host.replace("/ws/SOUL.md", b"Calm.")
     assert (analysis.budgets(), analysis.bill()) == before
+
+
+def test_rules_are_not_sent_to_a_skill_and_a_long_file_counts_without_headings():
+    rules = "# Safety\n" + "".join(f"- Never sell plant {number} on day {number}.\n" for number in range(90))
+    plain = "".join(f"Bench {number} holds tray {number}.\n" for number in range(900))
+    rows = virtual({"SOUL.md": rules, "AGENTS.md": plain}).analyze().savings()
+    assert [(row["file"], "now cut" in row["fix"]) for row in rows] == [("AGENTS.md", True)]
+
+
+def test_a_line_that_is_sent_in_part_counts_for_its_file():
+    rows = virtual({"AGENTS.md": "# A\n" + "Another short sentence. " * 5_000}).analyze().tokens()
+    assert sum(row["share"] for row in rows if row["file"] == "AGENTS.md") > 0.9

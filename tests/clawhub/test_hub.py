@@ -100,6 +100,8 @@ def test_an_ambiguous_name_lists_its_owners(server, hub):
         ({"error": {"code": "down"}}, "no security verdict"),
         ({"publisherHandle": "other"}, "no security verdict"),
         ({"slug": "other"}, "no security verdict"),
+        ({"version": "cd" * 20}, "no security verdict"),
+        ({"security": {"status": "stale"}, "reasons": ["scan:pending"]}, "pending"),
     ],
 )
 def test_what_is_malicious_or_has_no_verdict_is_never_downloaded(root, server, hub, verdict, cause, folder):
@@ -224,3 +226,18 @@ def test_either_tool_manages_what_the_other_installed(root, server, hub, tmp_pat
     server.publish("ann", "tides", "2.0.0", SECOND)
     done = openclaw("update", "tides")
     assert (done.returncode, hub.installed()) == (0, {"@ann/tides": "2.0.0"}), done.stdout + done.stderr
+
+
+def test_what_is_installed_is_judged_again_and_stays_its_unknown_owners(root, server, hub):
+    hub.install("tides")
+    server.releases[0].verdict = {"decision": "blocked"}
+    with pytest.raises(oc.ClawHubError, match="malicious"):
+        hub.update("tides")
+    lock = root / ".clawhub/lock.json"
+    lock.write_text(lock.read_text().replace("ownerHandle", "other"))
+    server.publish("bob", "tides", "9.0.0", SECOND)
+    with pytest.raises(oc.ClawHubError, match="several owners"):
+        hub.install("@bob/tides")
+    server.publish("bob", "clash", "1.0.0", SECOND | {"a": "", "a/b": ""})
+    with pytest.raises(oc.InstallError, match="also a file"):
+        hub.install("clash")

@@ -83,6 +83,11 @@ def test_init_overwrites_nothing_and_restarts_no_onboarding():
             [],
         ),
         ({"SOUL.md.txt": "x"}, ["misplaced-file"]),
+        ({"AGENTS.md": "Read `a/b.md` before you write.\nFollow @c/d.md always."}, ["dead-reference"] * 2),
+        (
+            dict.fromkeys(["docs/spec/a.md", "skills/test/a.py", "MEMORY.md.bak"], f"sk-{MADE_UP}"),
+            ["secret"] * 3,
+        ),
         (
             {"AGENTS.md": "Add to it daily. Suppliers are in docs/suppliers.md.\nRead `STATE.md`."},
             ["dead-reference"] * 2,
@@ -312,3 +317,7 @@ def test_repair_does_on_s3_what_its_dry_run_says_and_keeps_a_retired_bootstrap(s
     plan = workspace.repair(dry_run=True)
     assert (workspace.repair(), len(plan), workspace.repair(), problems(workspace)) == (plan, 2, [], [])
     assert host.read("/ws/.openclaw/BOOTSTRAP.retired-2.md", 99) == b"BOOTSTRAP.md"
+
+
+def test_a_silenced_bootstrap_is_not_retired():
+    assert virtual({"BOOTSTRAP.md": "x", TODAY: "x", ".doctorignore": "stale-bootstrap"}).repair() == []

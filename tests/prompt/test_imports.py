@@ -31,7 +31,8 @@ def test_an_import_opens_nothing_that_the_session_could_not_see(root):
         "own.md",
     ]
     (root / "link.md").symlink_to("private/a.md")
-    imports = "".join(f"@{name}\n" for name in (*private[:-1], "link.md", root.parent / "out.md"))
+    (root / "shown.md").symlink_to(".hidden/a.md")
+    imports = "".join(f"@{name}\n" for name in (*private[:-1], "link.md", "shown.md", root.parent / "out.md"))
     files = dict.fromkeys(private, "hush") | {"AGENTS.md": imports, "USER.md": "hush\n@own.md"}
     workspace = local(root, files, layout=oc.Layout().add("private/**/*.md", sessions=["main"]))
     assert "hush" not in workspace.prompt(GROUP).text

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..budget.splitting import clip
 from ..display import html
+from ..text.plain import clip
 from .rows import Row, Rows, first_rows
 
 # Anthropic's prices for its five-minute cache, as shares of a plain input token's.

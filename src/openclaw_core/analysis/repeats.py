@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..budget.limits import Counter
-from ..budget.splitting import clip
 from ..display import html
 from ..prompt.result import Prompt
-from ..text.plain import line_range
+from ..text.plain import clip, line_range
 from .rows import Row, Rows, first_rows, sent_lines
 
 # In a script without spaces, a character is a word.

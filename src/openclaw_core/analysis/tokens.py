@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ..budget.limits import Counter
-from ..budget.splitting import clip
 from ..display import html
 from ..prompt.report import Section
 from ..prompt.result import Prompt
 from ..text import markdown
+from ..text.plain import clip
 from .rows import Row, Rows, sent_lines
 
 OURS = "(headings and markers)"
+_OF_CUTS = "(markers, and parts of lines)"
 _DRAWN_A_FILE = 8
 
 
@@ -21,6 +22,9 @@ def tokens_by_heading(prompt: Prompt, count: Counter) -> Rows:
         parts: Iterable[tuple[str, int | None, int]] = _headings(section, count)
         if section.limit == "skills_chars":
             parts = [(name, None, size) for name, size in skill_tokens(prompt, count).items()]
+        elif section.omitted:
+            parts = list(parts)
+            parts.append((_OF_CUTS, None, max(0, count(section.text) - sum(size for *_, size in parts))))
         rows += [
             {"file": section.name, "heading": name, "line": line, "tokens": size}
             for name, line, size in parts

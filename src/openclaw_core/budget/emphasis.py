@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..errors import as_list, expect
 from . import vocabulary
-from .phrases import PhraseLists
+
+if TYPE_CHECKING:
+    from .phrases import PhraseLists
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +96,10 @@ class Emphasis:
         return Emphasis((*self.rules, *more_rules), (*self.headings, *more_headings), (*by_name.values(),))
 
     @cached_property
-    def _lists(self) -> PhraseLists:
+    def _lists(self) -> "PhraseLists":
         """The signals' in order, and then those that bind one line to another."""
+        from .phrases import PhraseLists
+
         own = {"rule": self.rules, "heading of rules": self.headings}
         lists = [(*own.get(each.name, ()), *each.phrases) for each in self.signals]
         return PhraseLists([*lists, vocabulary.EXCEPTION, vocabulary.BACK_REFERENCE, vocabulary.CONDITIONS])

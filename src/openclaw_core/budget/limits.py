@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from ..errors import BudgetError
+from ..errors import BudgetError, UsageError
 
 Counter = Callable[[str], int]
+Keep = Literal["important", "newest", "head", "tail", "head-and-tail"]
+LineRanges = tuple[tuple[int, int], ...]
 
 FILE_CHARS = 20_000
 TOTAL_CHARS = 150_000
@@ -81,3 +83,9 @@ class Limits(NamedTuple):
 def check_size(name: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or value < 0:
         raise BudgetError(f"{name} must be a whole number, 0 or more, not {value!r}")
+
+
+def check_keep(keep: Keep) -> Keep:
+    if keep not in get_args(Keep):
+        raise UsageError(f"keep must be one of {', '.join(get_args(Keep))}, not {keep!r}")
+    return keep

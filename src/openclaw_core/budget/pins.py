@@ -1,8 +1,10 @@
 """The owner's marks: `<!-- pin -->` puts a line or a section first, and `<!-- optional -->` last."""
 
 import re
+from typing import TYPE_CHECKING
 
-from .outline import Block
+if TYPE_CHECKING:
+    from .outline import Block
 
 PINNED, PLAIN, OPTIONAL = 0, 1, 2
 
@@ -17,7 +19,7 @@ def without_marks(text: str) -> str:
     return _MARK.sub(lambda mark: mark[0].replace("<!--", "<!-- not:"), text) if "<!--" in text else text
 
 
-def tiers(text: str, blocks: list[Block]) -> list[int]:
+def tiers(text: str, blocks: "list[Block]") -> list[int]:
     """A mark covers its block and all that stands under it. On a line of its own, it marks the next."""
     found = [PLAIN] * len(blocks)
     waiting = None

@@ -4,15 +4,13 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 from math import inf
-from typing import Literal
 
 from . import pins
 from .appraisal import Appraisal
 from .bonds import bonds
 from .emphasis import Emphasis
+from .limits import Keep
 from .outline import Block
-
-Keep = Literal["important", "newest", "head", "tail", "head-and-tail"]
 
 _DATE = re.compile(r"(?m)^.{0,12}?((?:19|20)\d\d)[-/.年](\d\d?)[-/.月](\d\d?)")
 

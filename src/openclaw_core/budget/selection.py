@@ -7,13 +7,11 @@ every step.
 import re
 from itertools import groupby
 
-from ..text.plain import line_range
+from ..text.plain import clip, line_range
 from . import pins
+from .limits import LineRanges
 from .outline import LABEL_LEVEL
 from .priority import Ranked
-from .splitting import clip
-
-LineRanges = tuple[tuple[int, int], ...]
 
 MARKER_CHARS = len("[…L-]\n")  # Without its two numbers.
 _NAMES_SHARE = 0.035  # Of the room, held back to name the sections in the gaps.

@@ -42,22 +42,6 @@ def split_long(text: str, blocks: list[Block], longest: int) -> list[Block]:
     return pieces
 
 
-def clip(text: str, max_chars: int) -> str:
-    """The start of `text`, ending in `…` if there was more; at a word if one is near, else at a cluster."""
-    if len(text) <= max_chars:
-        return text
-    if max_chars < 1:
-        return ""
-    end = text.rfind(" ", max_chars * 4 // 5, max_chars)
-    if end < 0:
-        end = max_chars - 1
-        if not text[:max_chars].isascii():
-            import regex
-
-            end = sum(map(len, regex.findall(r"\X", text[:max_chars])[:-1]))
-    return text[:end].rstrip() + "…"
-
-
 def _spans(text: str, block: Block, longest: int) -> Iterator[tuple[int, int, bool]]:
     """Each piece's start and end, and whether it begins in the middle of a sentence."""
     if block.end - block.start <= longest or (block.role == "code" and _holds_fence(text, block)):

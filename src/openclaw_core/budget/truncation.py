@@ -9,16 +9,16 @@ from collections.abc import Container
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import get_args
 
 from ..errors import UsageError, expect
+from ..text.plain import clip
 from . import pins
 from .emphasis import DEFAULT_EMPHASIS, Emphasis
-from .limits import check_size
+from .limits import Keep, LineRanges, check_keep, check_size
 from .outline import outline
-from .priority import Keep, Ranked
-from .selection import MARKER_CHARS, LineRanges, Selection
-from .splitting import clip, split_long
+from .priority import Ranked
+from .selection import MARKER_CHARS, Selection
+from .splitting import split_long
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,6 @@ def truncate(
     expect("emphasis", emphasis, Emphasis)
     check_size("max_chars", max_chars)
     return Cutter(text, check_keep(keep), emphasis).cut(max_chars)
-
-
-def check_keep(keep: Keep) -> Keep:
-    if keep not in get_args(Keep):
-        raise UsageError(f"keep must be one of {', '.join(get_args(Keep))}, not {keep!r}")
-    return keep
 
 
 class Cutter:

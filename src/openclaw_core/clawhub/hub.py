@@ -130,6 +130,7 @@ class ClawHub:
             raise InstallError(f"{wanted} came from another registry, {one_line(registry)}; name that one")
         latest, where = self._registry.resolve(wanted)
         if latest.version == entry.get("version") and self._exists(wanted.slug):
+            self._registry.doubts(latest, where)  # It may have been found malicious since.
             return None
         return self._release(self._registry.download(latest, where))
 
@@ -156,6 +157,10 @@ class ClawHub:
             is_occupied = self._exists(name.slug)
             if is_occupied and force is not True:
                 self._check_untouched(name, entry)
+                if entry and not entry.get(
+                    "ownerHandle"
+                ):  # Only a slug that one owner has tells whose it was.
+                    self._registry.resolve(name._replace(owner=None))
             now = int(host.now().timestamp() * 1_000)
             origin, entry = describe(release._download, release._members, self._transport.url, now)
             members = {**release._members, f"{FOLDERS[0]}/origin.json": Member(origin, False)}
@@ -164,7 +169,7 @@ class ClawHub:
         return release
 
     def update(self, name: str, *, force: bool = False, despite_doubts: bool = False) -> Release | None:
-        """`install` what `preview_update` finds. None if there is nothing newer."""
+        """`install` what `preview_update` finds. None if that is installed already."""
         release = self.preview_update(name)
         return release and self.install(release, force=force, despite_doubts=despite_doubts)
 

@@ -72,27 +72,43 @@ class Registry:
         return offers[:limit]
 
     def resolve(self, name: Name) -> tuple[Name, dict[str, Any]]:
-        """With its owner and its version; and where to get it, if no version was asked for."""
+        """With its owner and its version; and what else the registry says of it, such as where it is."""
         detail = self._data(self._transport.ask(f"skills/{name.slug}", ownerHandle=name.owner), name)
         owner = str(dig(detail, "owner", "handle") or "").lower()
         if not re.fullmatch(_OWNER, owner) or name.owner not in (None, owner):
             raise ClawHubError(f"ClawHub does not say that {name} is of the owner asked for")
-        if dig(detail, "moderation", "isMalwareBlocked"):
+        moderation = detail.get("moderation")
+        flags = f"{dig(moderation, 'verdict')} {dig(moderation, 'reasonCodes')}"
+        if dig(moderation, "isMalwareBlocked") or "malicious" in flags.lower():
             raise ClawHubError(f"ClawHub has flagged {name} as malicious")
         name = name._replace(owner=owner)
+        about = {"isSuspicious": bool(dig(moderation, "isSuspicious"))}
         if name.version:
-            return name, {}
+            return name, about
         found = self._data(self._transport.ask(f"skills/{name.slug}/install", ownerHandle=owner), name)
         version = dig(found, "github", "commit") or dig(found, "archive", "version")
         if not (found.get("ok") and isinstance(version, str)):
             raise ClawHubError(f"ClawHub has no release of {name} to install")
-        return name._replace(version=version), found
+        return name._replace(version=version), {key: value for key, value in found.items() if value} | about
+
+    def doubts(self, name: Name, where: dict[str, Any]) -> tuple[str, ...]:
+        """Raises ClawHubError if the release is malicious, or has no verdict."""
+        if "github" in where:  # Its verdict cannot be asked for by commit, but must not name another.
+            latest = name._replace(version=None)
+            verdict = self._verification(latest)
+            named = re.findall(
+                r"\b[0-9a-f]{40}\b", f"{verdict['version']} {dig(verdict, 'provenance', 'commit')}"
+            )
+            found = check_verdict(latest, verdict if set(named) <= {name.version} else {})
+        else:
+            found = check_verdict(name, self._verdict(name))
+        return found or (("suspicious",) if where["isSuspicious"] else ())
 
     def download(self, name: Name, where: dict[str, Any]) -> Download:
         """Only a release that has a verdict, and is not malicious."""
-        if isinstance(github := where.get("github"), dict):
-            return self._from_github(name, github)
-        doubts = check_verdict(name, self._verdict(name))
+        doubts = self.doubts(name, where)
+        if "github" in where:
+            return self._from_github(name, where["github"], doubts)
         if url := dig(where, "archive", "downloadUrl"):
             answer = self._transport.download(str(url))
         else:
@@ -102,13 +118,12 @@ class Registry:
             raise ClawHubError(f"{name} is kept on GitHub, and can be installed only without a version")
         return Download(name, self._checked(answer, name).body, doubts)
 
-    def _from_github(self, name: Name, github: dict[str, Any]) -> Download:
-        repository, folder = str(github.get("repo")), str(github.get("path") or "").strip("/")
+    def _from_github(self, name: Name, github: object, doubts: tuple[str, ...]) -> Download:
+        repository, folder = str(dig(github, "repo")), str(dig(github, "path") or "").strip("/")
         if not re.fullmatch(
             r"[\w-]+/[\w.-]*\w[\w.-]* [0-9a-f]{40}", f"{repository} {name.version}", re.ASCII
         ):
             raise ClawHubError(f"ClawHub names no fixed commit for {name}")
-        doubts = check_verdict(name._replace(version=None), self._verification(name._replace(version=None)))
         answer = self._transport.download(f"{self._github}/{repository}/zip/{name.version}")
         source = f"https://github.com/{repository}/tree/{name.version}/{quote(folder)}"
         return Download(name, self._checked(answer, name).body, doubts, folder, source)

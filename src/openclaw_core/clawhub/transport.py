@@ -6,9 +6,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
-from ..budget.splitting import clip
 from ..errors import ClawHubError, UsageError, needs_extra
-from ..text.plain import one_line
+from ..text.plain import clip, one_line
 
 with needs_extra("clawhub"):
     import httpx

@@ -3,10 +3,9 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from ..budget.splitting import clip
 from ..config.model import dig
 from ..errors import ClawHubError
-from ..text.plain import one_line
+from ..text.plain import clip, one_line
 
 if TYPE_CHECKING:
     from .registry import Name
@@ -26,6 +25,8 @@ def check_verdict(name: "Name", verdict: dict[str, Any]) -> tuple[str, ...]:
     ]
     if any(map(_BLOCKING.search, (status, decision, *reasons))):
         raise ClawHubError(f"ClawHub has flagged {name} as malicious")
+    if "pending" in " ".join((status, *reasons)):
+        raise ClawHubError(f"ClawHub has no security verdict on this release of {name}: its scan is pending")
     about = (
         verdict.get("slug"),
         str(verdict.get("publisherHandle")).lower(),
@@ -36,8 +37,7 @@ def check_verdict(name: "Name", verdict: dict[str, Any]) -> tuple[str, ...]:
         or verdict.get("error")
         or status not in ("clean", "suspicious", "stale")
     ):
-        waiting = ": its scan is pending" if status == "pending" else ""
-        raise ClawHubError(f"ClawHub has no security verdict on this release of {name}{waiting}")
+        raise ClawHubError(f"ClawHub has no security verdict on this release of {name}")
     doubts = [reason for reason in reasons if not _HARMLESS.fullmatch(reason)]
     has_passed = (verdict.get("ok") is True and decision == "pass") or bool(reasons)
     if status != "clean" or dig(verdict, "security", "passed") is False or not has_passed:

@@ -6,12 +6,12 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ..budget.splitting import clip
 from ..display.terminal import bar, say, say_json, say_table, warn_briefly
 from ..errors import UsageError
 from ..host.base import PRIVATE
 from ..host.local import LocalHost
 from ..prompt.report import token_shares, usage
+from ..text.plain import clip
 from .options import Commands, add_command, add_flags, budget_from, open_workspace, with_prompt_options
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from ..budget.splitting import clip
 from ..display.terminal import say, say_json, say_result, say_table
 from ..errors import InstallError, UsageError
 from ..files.reader import Reader
@@ -16,7 +15,7 @@ from ..files.tree import Access, FileTree
 from ..host.base import WritableHost
 from ..host.choice import writable
 from ..host.local import LocalHost
-from ..text.plain import one_line
+from ..text.plain import clip, one_line
 from ..workspace import Workspace, load_config
 from .options import Commands, add_command, add_flags, folder_from, open_workspace
 
@@ -69,6 +68,8 @@ def install(arguments: Namespace) -> None:
     from ..skills.install import install_skill
 
     source = arguments.source
+    if os.path.isdir(source) and re.fullmatch(r"[\w-]+", source):
+        print(f"Taking the folder {source}. For ClawHub's skill, write {source}@latest.", file=sys.stderr)
     if os.path.lexists(source) or not re.fullmatch(
         r"(?:@[\w.-]+/|skills-sh:.*/)?[\w-]+(?:@[\w.+-]+)?", source
     ):

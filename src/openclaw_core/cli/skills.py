@@ -3,11 +3,10 @@
 from argparse import Namespace
 from typing import Any
 
-from ..budget.splitting import clip
 from ..display.html import tally
 from ..display.terminal import say, say_json, say_table, warn
 from ..skills.skill import TIERS, Skill
-from ..text.plain import one_line
+from ..text.plain import clip, one_line
 from .options import Commands, add_command, open_workspace
 
 

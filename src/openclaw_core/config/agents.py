@@ -13,7 +13,7 @@ from .schema.workspace import Agents, AgentSettings, Hook
 from .zones import find_zone
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Agent:
     """One agent. `entry` holds the keys that lead to its entry in the roster, if the config has one."""
 

@@ -1,7 +1,6 @@
 """Reads openclaw.json: parse, include, apply `env`, substitute, validate."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from ..config.agents import extra_files, roster
@@ -73,11 +72,9 @@ def _has_include(value: object) -> bool:
     return isinstance(value, list) and any(map(_has_include, value))
 
 
-@dataclass
 class _Includes:
-    reader: Reader
-    root: str
-    sizes: list[int] = field(default_factory=list)
+    def __init__(self, reader: Reader, root: str) -> None:
+        self.reader, self.root, self.sizes = reader, root, list[int]()
 
     def read(self, path: str, chain: tuple[str, ...], depth: int) -> Any:
         size, value = _load(self.reader, path, _parse_json5)

@@ -32,7 +32,7 @@ class Choice(NamedTuple):
     link_targets: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings:
     """Compared by identity: what was loaded under them is kept for as long as they hold."""
 

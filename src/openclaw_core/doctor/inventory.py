@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from ..diagnostics import Diagnostic
-from ..files.audience import is_memory
 from ..files.places import top_place
 from ..files.reader import Reader
 from ..files.walk import Walk
@@ -21,8 +20,9 @@ _FIXTURE = re.compile(
 
 
 def is_fixture(name: str) -> bool:
-    """Whether it belongs to a program's tests, whose keys are made up. A note never does."""
-    return _FIXTURE.search(name) is not None and not is_memory(name)
+    """Whether it belongs to a program's tests, whose keys are made up. What a model may read never does."""
+    within_skill = re.sub(r"^skills/[^/]+/", "", name)
+    return bool(_FIXTURE.search(within_skill)) and not name.lower().endswith(".md")
 
 
 def list_files(host: Host, root: str) -> tuple[list[str], list[Diagnostic]]:

@@ -11,7 +11,7 @@ from ..text import markdown, paths
 from .subject import Subject
 
 _REFERENCE = re.compile(
-    r"(?a)(?<![\w/.~:@*<{$\\-])(?:\./|workspace/)?(\w[\w./-]{0,200}\.md)(?![\w/*>}-]|\.\w)"
+    r"(?a)(?<![\w/.~:@*<{$\\-])(?:(?<=\w )@)?(?:\./|workspace/)?(\w[\w./-]{0,200}\.md)(?![\w/*>}-]|\.\w)"
 )
 _SENTENCE_END = re.compile(r"[.!?] |[。！？]")
 # Without a folder, a name may be of any project's file, unless the model is sent to it.
@@ -19,11 +19,12 @@ _SENDS = re.compile(r"(?i)\b(?:read|see|follow|load|check|consult|open|in)\b|\]\
 _PATTERN = re.compile(
     r"(?i)YYYY|XX|\.md/|\.\.|(?:^|[/_-])(?:name|slug|example|foo|file|topic|date)(?:[/._-])|(?:^|/)(?:skill|readme)\.md"
 )
-# Such a line does not say that the file is there now.
-_NOT_YET = re.compile(
-    r"(?i)\b(?:if|creat\w*|writ\w*|sav\w*|log|record\w*|append\w*|add|generat\w*|output\w*|delet\w*|optional\w*"
-    r"|e\.g|such as|like|examples?)\b|如果|若|创建|新建|写|保存|记录|生成|例如|比如|可选"
+# After such a word, or in a sentence with a condition, a name does not say that the file is there now.
+_MAKES = re.compile(
+    r"(?i)\b(?:creat\w*|writ\w*|sav\w*|log|record\w*|append\w*|add|generat\w*|output\w*|delet\w*|e\.g"
+    r"|such as|like|examples?)\b|创建|新建|写|保存|记录|生成|例如|比如"
 )
+_IF = re.compile(r"(?i)\b(?:if|optional\w*)\b|如果|若|可选")
 
 
 def check(subject: Subject) -> Iterator[Diagnostic]:
@@ -49,8 +50,9 @@ def _references(text: str) -> Iterator[tuple[int, str]]:
             continue
         for said in _SENTENCE_END.split(markdown.without_comments(line.text)):
             rest = _REFERENCE.sub("", said)
-            for name in () if _NOT_YET.search(rest) else _REFERENCE.findall(said):
+            for found in () if _IF.search(rest) else _REFERENCE.finditer(said):
+                name, is_made = found[1], _MAKES.search(_REFERENCE.sub("", said[: found.start()][-200:]))
                 # The standard files are all optional, and memory is made as it is needed.
                 is_exempt = DEFAULT_LAYOUT.slot(name) or is_memory(name) or _PATTERN.search(name)
-                if not is_exempt and ("/" in name or _SENDS.search(rest)):
+                if not (is_exempt or is_made) and ("/" in name or _SENDS.search(rest)):
                     yield number, name

@@ -8,12 +8,14 @@ from ..config.settings import Settings
 from ..files.decoding import MAX_MARKDOWN_BYTES
 from ..files.reader import Reader
 from ..host.base import WritableHost
+from ..prompt.onboarding import stale_bootstrap
 from ..prompt.result import Prompt
 from ..text import paths
 from .install_checks import old_workspace
 from .inventory import list_files
 from .layout_checks import outlived_bootstrap
 from .repository import Repository
+from .silencing import read_silences
 
 # The history belongs with the files that stay, and BOOTSTRAP.md would start onboarding again.
 _LEFT_BEHIND = {".git", ".gitignore", "bootstrap.md", "openclaw.json"}
@@ -34,7 +36,8 @@ def repair(host: WritableHost, settings: Settings, prompt: Prompt, dry_run: bool
         inherited = inherited if done else []
 
     root = host.resolve(settings.root)
-    if name := outlived_bootstrap(files, prompt):
+    is_silenced, name = read_silences(Reader(host), settings.root)[0], outlived_bootstrap(files, prompt)
+    if name and not is_silenced(stale_bootstrap(paths.join(settings.root, name))):
         copies = (paths.join(root, f".openclaw/BOOTSTRAP.retired{f'-{n}' * (n > 1)}.md") for n in count(1))
         source, target = (
             paths.join(root, name),

@@ -14,8 +14,9 @@ from .inventory import is_fixture
 from .subject import Subject
 
 _TEXT_FILE = re.compile(
-    r"(?:^|/)\.?[^./]+$|\.(?:md|txt|json[5l]?|ya?ml|toml|ini|cfg|conf|csv|sh|ps1|py|[cm]?js|ts|env|log)$",
-    re.IGNORECASE,
+    r"""(?ix)(?:^|/)\.?[^./]+$
+    | \.(?:md|txt|json[5l]?|ya?ml|toml|ini|cfg|conf|csv|env|log|html|xml|sql|ipynb
+        |(?:ba|z)?sh|ps1|py|[cm]?[jt]sx?|go|rs|rb|php|java|kt|swift|cs|tf)(?:\.(?:bak|old|orig)|~)?$"""
 )
 
 

@@ -1,7 +1,7 @@
 """The one rule for which session may see which path. Prompt, search, read and write all ask here."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..session import Session
 
@@ -26,8 +26,7 @@ _KEY_FILE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Audience:
+class Audience(NamedTuple):
     """What one session may see of all that is private. `withheld` holds some of PERSONAL, in lower case."""
 
     long_term: bool = False
@@ -59,6 +58,7 @@ class Audience:
 
 
 EVERYTHING = Audience(long_term=True, notes=True)
+STRANGERS = Audience(withheld=frozenset(map(str.casefold, PERSONAL)))
 _WITHOUT_MEMORY = Audience()
 
 

@@ -25,12 +25,17 @@ _LASTING = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EFBIG, errno.EINVAL
 
 
 class Reader:
-    """`known` holds the reads of an earlier Reader. Those whose stamp is unchanged are not repeated."""
+    """`known` holds the reads of an earlier Reader. Those whose stamp is unchanged are not repeated.
 
-    def __init__(self, host: Host, known: Known | None = None) -> None:
+    `taken` are stamps that were taken just now, and need not be taken again.
+    """
+
+    def __init__(
+        self, host: Host, known: Known | None = None, taken: Mapping[str, object] | None = None
+    ) -> None:
         self.host = host
         self.loaded: Known = {}
-        self._known = known or {}
+        self._known, self._taken = known or {}, taken or {}
         self._stamps: dict[str, object] = {}
         self._present: dict[str, bool] = {}
         self._variables: dict[str, str | None] = {}
@@ -41,14 +46,20 @@ class Reader:
 
     def finish(self) -> Known:
         """Let go of what only the reading needed. Returns what the next Reader may reuse."""
-        self._known = {}
+        self._known, self._taken = {}, {}
         return self.loaded
 
-    def still_holds(self, host: Host) -> bool:
-        stamps, present = self._stamps, self._present
+    def changes(self, host: Host) -> dict[str, object] | None:
+        """None if all that it saw still holds. Else the stamps of its paths as they are now."""
+        stamps = host.stamps(list(self._stamps)) if self._stamps else []
+        if stamps == list(self._stamps.values()) and self._rest_holds(host):
+            return None
+        return dict(zip(self._stamps, stamps, strict=True))
+
+    def _rest_holds(self, host: Host) -> bool:
+        present = self._present
         return (
             self._reliable
-            and (not stamps or host.stamps(list(stamps)) == list(stamps.values()))
             and (
                 not present
                 or [each is not None for each in host.stamps(list(present))] == list(present.values())
@@ -93,13 +104,17 @@ class Reader:
         """The path's stamp, None if nothing is there."""
         if path not in self._stamps:
             try:
-                self._stamps[path] = self.host.stamps((path,))[0]
+                self._stamps[path] = (
+                    self._taken[path] if path in self._taken else self.host.stamps((path,))[0]
+                )
             except OSError:
                 self._reliable = False
                 raise
         return self._stamps[path]
 
     def watch_all(self, paths: Sequence[str]) -> None:
+        if self._taken:
+            self._stamps = {path: self._taken[path] for path in paths if path in self._taken} | self._stamps
         if unseen := [path for path in paths if path not in self._stamps]:
             self._stamps.update(zip(unseen, self.host.stamps(unseen), strict=True))
 
@@ -159,16 +174,16 @@ class FreshCache(Generic[T]):
     """
 
     def __init__(self, most: int, most_bytes: int = 16 * MEBIBYTE) -> None:
-        self._results: Cache[tuple[Reader, T]] = Cache(most, most_bytes)
+        self._results: Cache[tuple[Reader, T, object]] = Cache(most, most_bytes)
         self._latest: Known = {}
 
-    def get(self, host: Host, key: Hashable, load: Callable[[Reader], T]) -> T:
-        """`key` must cover all that `load` uses other than its Reader."""
-        cached = self._results.get(key)
-        if cached and cached[0].still_holds(host):
+    def get(self, host: Host, key: Hashable, load: Callable[[Reader], T], basis: object = None) -> T:
+        """`key` must cover all that `load` uses other than its Reader and its `basis`."""
+        cached, taken = self._results.get(key), None
+        if cached and cached[2] is basis and (taken := cached[0].changes(host)) is None:
             return cached[1]
-        reader = Reader(host, cached[0].loaded if cached else self._latest)
+        reader = Reader(host, cached[0].loaded if cached else self._latest, taken)
         value = load(reader)
         self._latest = reader.finish()
-        self._results.put(key, (reader, value), sum(size for _, _, size in reader.loaded.values()))
+        self._results.put(key, (reader, value, basis), sum(size for _, _, size in reader.loaded.values()))
         return value

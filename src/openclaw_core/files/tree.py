@@ -1,6 +1,6 @@
 """A workspace's files as one session may reach them: where each path really leads, and whether it may."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..diagnostics import Diagnostic, diagnose
 from ..errors import WorkspaceNotFound
@@ -16,8 +16,7 @@ from .walk import Entries
 _PRIVATE_NAMES = {name.casefold() for name in (LONG_TERM, NOTES, CHATS, *PERSONAL)}
 
 
-@dataclass(frozen=True, slots=True)
-class Access:
+class Access(NamedTuple):
     """What one session may do in one workspace. `link_targets` are the other folders that links may reach."""
 
     root: str
@@ -65,7 +64,9 @@ class FileTree:
         """Every entry that bears this name in any letter case, the exact one first."""
         if paths.is_absolute(name) or ".." in name.split("/"):
             return [self.at(name)] if self.reader.exists(paths.anchor(name, self.top.path)) else []
-        places = [self.top]
+        places, own = [self.top], self.audience.chat_folder
+        if own and name.startswith(f"{own}/"):  # We spell it ourselves, and need not list every other chat's.
+            places, name = [self.at(own)], name.removeprefix(own)
         for part in name.split("/"):
             if part not in ("", "."):
                 places = self._spellings_in(places[0], part) if places else []

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..budget.splitting import clip
 from ..errors import UsageError
 from ..text import markdown
-from ..text.plain import line_range
+from ..text.plain import clip, line_range
 
 _WRAP_WIDTH = 60
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-from ..budget.limits import check_size
-from ..budget.selection import LineRanges
+from ..budget.limits import LineRanges, check_size
 from ..config.visit import Visit
 from ..diagnostics import OnceLog
 from ..errors import AccessDenied, HostError, StrPath, UsageError, as_path, expect, host_faults
@@ -170,7 +169,7 @@ class Memory:
             edit = replacing.replace_once(writer, writer.place(as_path("path", path)), old, new, line)
         except replacing.NoMatch as error:
             visit = self._open()
-            found = self._store.recall(visit.host, visit.access, Query(old, visit.now.date()))
+            found = self._store.recall(visit.host, visit.access, old, visit.now.date())
             close = [str(Entry(*passage[:4])) for passage in found.passages[:3]]
             raise UsageError(f"{error}{'. The closest are ' * bool(close)}{' | '.join(close)}") from None
         return edit.screened(writer.tree.screen)
@@ -210,7 +209,7 @@ class Memory:
         wanted, visit = forgetting.pattern_of(clean("the text to forget", text)), self._open()
         tree = visit.tree()
         if folder := visit.access.audience.chat_folder:  # What the owner shares with a chat is not its own.
-            tree = FileTree(tree.reader, replace(visit.access, audience=Audience(chat_folder=folder)))
+            tree = FileTree(tree.reader, visit.access._replace(audience=Audience(chat_folder=folder)))
         if dry_run:
             found = forgetting.find(tree, wanted)
             edits = forgetting.in_history(History(tree), wanted, found)

@@ -1,7 +1,6 @@
 """All of a workspace's memory, with its caches. Each call says whose it is."""
 
 import sys
-from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,10 +13,9 @@ from ..files.reader import FreshCache
 from ..files.tree import Access, FileTree
 from ..host.base import Host
 from ..host.choice import writable
-from ..search.results import Embedder, Hits, Passage, Query
-from .quota import check_quota, note_sizes
 
 if TYPE_CHECKING:
+    from ..search.results import Embedder, Hits, Passage, Query
     from ..search.terms import Analyzer
     from .index import IndexedNotes, NoteIndex
     from .writing import Writer
@@ -29,28 +27,32 @@ MAX_QUERY_CHARS = 100_000
 class Recall(NamedTuple):
     """The passages that match a message, best first, and the diagnostics of files that were not searched."""
 
-    passages: tuple[Passage, ...] = ()
+    passages: "tuple[Passage, ...]" = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
 class MemoryStore:
     def __init__(self) -> None:
-        self._sizes: FreshCache[dict[str, int]] = FreshCache(64)
+        self._sizes: FreshCache[dict[str, int]] = FreshCache(2_048)
 
     def notes(self, host: Host, access: Access) -> "IndexedNotes":
         return self._indexes[access.audience.chat_folder is None].notes(host, access)
 
-    def search(self, host: Host, access: Access, query: Query, max_chars: int) -> Hits:
+    def search(self, host: Host, access: Access, query: "Query", max_chars: int) -> "Hits":
+        from ..search.results import Hits
+
         notes = self.notes(host, access)
         hits = notes.engine.hits(notes.corpus, query, max_chars)
         return Hits(hits, notes.diagnostics, hits.days, hits.matched)
 
-    def recall(self, host: Host, access: Access, query: Query) -> Recall:
+    def recall(self, host: Host, access: Access, message: str, today: date) -> Recall:
         """A message of any length will do."""
-        notes, query = self.notes(host, access), query._replace(text=query.text[-MAX_QUERY_CHARS:])
+        from ..search.results import Query
+
+        notes, query = self.notes(host, access), Query(message[-MAX_QUERY_CHARS:], today)
         return Recall(notes.engine.passages(notes.corpus, query), notes.diagnostics)
 
-    def embedders(self) -> list[Embedder]:
+    def embedders(self) -> "list[Embedder]":
         return [embedder for index in self._indexes.values() for embedder in index.engine.embedders()]
 
     @cached_property
@@ -67,8 +69,10 @@ class MemoryStore:
 
     def _check_room(self, host: Host, access: Access, today: date, added: int) -> None:
         """Raise UsageError if a chat's notes would pass their quota."""
+        from .quota import check_quota, note_sizes
+
         if folder := access.audience.chat_folder:
-            own = replace(access, audience=Audience(chat_folder=folder))
+            own = access._replace(audience=Audience(chat_folder=folder))
             check_quota(
                 self._sizes.get(host, own, lambda reader: note_sizes(FileTree(reader, own))), today, added
             )
@@ -78,4 +82,4 @@ class MemoryStore:
         """By whether it is the owner's, so that small chats never push out the costly one."""
         from .index import NoteIndex  # It imports numpy, which only search needs.
 
-        return {True: NoteIndex(2, sys.maxsize), False: NoteIndex(256, 8 * MEBIBYTE)}
+        return {True: NoteIndex(2, sys.maxsize), False: NoteIndex(2_048, 8 * MEBIBYTE)}

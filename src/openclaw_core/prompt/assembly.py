@@ -19,7 +19,6 @@ from .report import Section
 from .result import Prompt
 from .sections import File, Fitting, Recalled, SkillCatalog
 from .snapshot import Snapshot
-from .token_fit import fit_tokens
 
 
 def assemble_prompt(snapshot: Snapshot, budget: Budget, counter: Counter | None, memo: Memo) -> Prompt:
@@ -38,6 +37,8 @@ def assemble_prompt(snapshot: Snapshot, budget: Budget, counter: Counter | None,
         drafts.append(Draft(content, Fitting(memo, snapshot.emphasis, shown), weight))
     _fit_chars(drafts, limits)
     if count and budget.tokens is not None:
+        from .token_fit import fit_tokens
+
         fit_tokens(drafts, budget.tokens, count)
 
     stable, volatile = render(drafts)

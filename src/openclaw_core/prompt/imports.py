@@ -4,7 +4,7 @@ import re
 
 from ..text import markdown
 
-_IMPORT = re.compile(r"(?im)^[ \t]*(?:[-*+][ \t]+)?@(\S+\.md)\s*?$")
+_IMPORT = re.compile(r"(?im)^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?@(\S+\.md)\s*?$")
 
 
 def imports_in(text: str) -> list[tuple[int, str]]:

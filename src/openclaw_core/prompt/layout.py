@@ -6,9 +6,7 @@ from math import inf
 from typing import Any, TypedDict, Unpack, cast
 
 from ..budget.emphasis import DEFAULT_EMPHASIS, Emphasis
-from ..budget.limits import check_size
-from ..budget.priority import Keep
-from ..budget.truncation import check_keep
+from ..budget.limits import Keep, check_keep, check_size
 from ..errors import StrPath, UsageError, as_list, as_path, expect
 from ..files.audience import LONG_TERM, PERSONAL, Audience, chat_folder
 from ..session import KINDS, MAIN_KINDS, OWNER_KINDS, Kind, Session

@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any
 
-from ..budget.splitting import clip
 from ..display import html
+from ..text.plain import clip
 
 _MOST_DRAWN = 2_000
 

@@ -28,7 +28,7 @@ _IMPORTS = "imports"
 MAX_IMPORTS = 100
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LoadedFiles:
     """`rows` is by the name of each row that stands for files. `note` is where the session writes today."""
 
@@ -119,6 +119,8 @@ class _Loader:
             return []
         elif not (places := tree.spellings(name)):
             problem = ("file-missing", f"it imports {name}, which does not exist")
+        elif any(map(is_kept_back, tree.names(places[0]))):
+            problem = ("link-refused", "an import may not lead to a hidden file, nor into a folder of keys")
         elif places[0].real in self.sent or places[0].real in self.owners or self._is_closed(places[0]):
             return []
         elif self.imports_left:

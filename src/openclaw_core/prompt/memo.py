@@ -1,12 +1,15 @@
 """Recent results of the costly steps of assembly. They are pure, so keeping them changes speed alone."""
 
+from typing import TYPE_CHECKING
+
 from ..budget.emphasis import Emphasis
-from ..budget.limits import Counter
-from ..budget.priority import Keep
-from ..budget.truncation import Cutter, Truncation
+from ..budget.limits import Counter, Keep
 from ..files.cache import MEBIBYTE, Cache
 from ..skills.catalog import Catalog, Listing, as_lines, as_xml
 from .forgery import could_forge
+
+if TYPE_CHECKING:
+    from ..budget.truncation import Cutter, Truncation
 
 
 class Memo:
@@ -17,13 +20,15 @@ class Memo:
         self._counts: Cache[int] = Cache(128)
         self._forgeries: Cache[bool] = Cache(64)
 
-    def cutter(self, text: str, keep: Keep, emphasis: Emphasis) -> Cutter:
+    def cutter(self, text: str, keep: Keep, emphasis: Emphasis) -> "Cutter":
+        from ..budget.truncation import Cutter  # A prompt that fits starts sooner without it.
+
         return self._cutters.remember((text, keep, emphasis), len(text), lambda: Cutter(text, keep, emphasis))
 
     def cut(
         self, text: str, keep: Keep, emphasis: Emphasis, max_chars: int, least_share: float
-    ) -> Truncation:
-        def make() -> Truncation:
+    ) -> "Truncation":
+        def make() -> "Truncation":
             return self.cutter(text, keep, emphasis).cut(max_chars, least_share)
 
         return self._cuts.remember((text, keep, emphasis, max_chars, least_share), len(text), make)

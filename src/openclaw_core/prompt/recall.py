@@ -1,12 +1,15 @@
 """Quotes the remembered passages that the prompt does not already show."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from ..search.results import Passage
 from ..text.plain import line_range, one_line, quoted
 
+if TYPE_CHECKING:
+    from ..search.results import Passage
 
-def quote_passages(passages: Iterable[Passage], shown: str, max_chars: int) -> str:
+
+def quote_passages(passages: "Iterable[Passage]", shown: str, max_chars: int) -> str:
     """The best of `passages` that fit, with those that follow each other in a file as one quotation."""
     runs: list[Passage] = []
     room = max_chars + 2
@@ -27,11 +30,11 @@ def quote_passages(passages: Iterable[Passage], shown: str, max_chars: int) -> s
     return "\n\n".join(map(_quotation, runs))
 
 
-def _touch(above: Passage, below: Passage) -> bool:
+def _touch(above: "Passage", below: "Passage") -> bool:
     return above.path == below.path and above.end_line + 1 == below.start_line
 
 
-def _quotation(passage: Passage) -> str:
+def _quotation(passage: "Passage") -> str:
     """Every line is quoted, so that a note cannot pose as a section."""
     first, last = passage.start_line, passage.end_line
     place = f"{one_line(passage.path)}, {'line' if first == last else 'lines'} {line_range(first, last)}:"

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from ..budget.estimate import estimate_tokens
-from ..budget.limits import Budget
-from ..budget.selection import LineRanges
-from ..budget.truncation import Reasons
+from ..budget.limits import Budget, LineRanges
 from ..text.plain import line_range, one_line
 from .sections import Status
+
+if TYPE_CHECKING:
+    from ..budget.truncation import Reasons
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +38,12 @@ class Section:
     volatile: bool = field(default=False, repr=False)
     tokens: int | None = field(default=None, repr=False)
     limit: str = field(default="", repr=False)
-    reasons: Reasons | None = field(default=None, repr=False, compare=False)
+    reasons: "Reasons | None" = field(default=None, repr=False, compare=False)
 
     def why(self, line: int) -> str:
         """Why a line of `source`, counted from 1, was kept or cut. Raises UsageError if there is none."""
+        from ..budget.truncation import Reasons
+
         if self.reasons or self.status == "whole":
             return (self.reasons or Reasons(self.source)).why(line)
         return f"{self.status}: {self.reason}"

@@ -5,21 +5,22 @@ A Snapshot holds these. For a new kind, subclass `Content` here and make it in `
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from ..budget.emphasis import Emphasis
-from ..budget.limits import Limits
+from ..budget.limits import Limits, LineRanges
 from ..budget.pins import has_marks, without_marks
-from ..budget.selection import LineRanges
-from ..budget.truncation import Truncation
 from ..config.model import first_set
 from ..files.audience import CHATS
-from ..search.results import Passage
 from ..skills.catalog import Listing, least_useful
 from ..text.plain import one_line, quoted
 from .layout import Slot
 from .memo import Memo
 from .recall import quote_passages
+
+if TYPE_CHECKING:
+    from ..budget.truncation import Truncation
+    from ..search.results import Passage
 
 Status = Literal["whole", "cut", "omitted", "withheld", "missing", "unreadable"]
 
@@ -36,7 +37,7 @@ class Body(NamedTuple):
     omitted: LineRanges = ()
     loss: str = ""
     skill_costs: tuple[tuple[str, int], ...] = ()
-    cut: Truncation | None = None
+    cut: "Truncation | None" = None
 
 
 class Fitting(NamedTuple):
@@ -172,7 +173,7 @@ class SkillCatalog(Content):
 class Recalled(Content):
     """Quotations from memory that the files do not show. So it is fitted again whenever they are."""
 
-    passages: tuple[Passage, ...] = ()
+    passages: "tuple[Passage, ...]" = ()
     is_for_guest: bool = False
 
     @property

@@ -1,14 +1,17 @@
 """What one session may see at one moment."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..budget.emphasis import Emphasis
 from ..budget.limits import Limits
 from ..diagnostics import Diagnostic
 from ..session import Session
 from ..skills.catalog import Listing
-from .persona import Identity, has_tasks, read_identity
 from .sections import Absent, Content, SkillCatalog
+
+if TYPE_CHECKING:
+    from .persona import Identity
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +34,17 @@ class Snapshot:
     note: str | None = field(repr=False)
 
     @property
-    def identity(self) -> Identity:
+    def identity(self) -> "Identity":
         """The fields of IDENTITY.md."""
+        from .persona import read_identity
+
         return read_identity("".join(each.text for each in self._row("IDENTITY.md")))
 
     @property
     def nothing_to_run(self) -> bool:
         """True for a heartbeat whose HEARTBEAT.md holds no task, and for a boot without instructions."""
+        from .persona import has_tasks
+
         if self.session.kind == "heartbeat":
             lists = self._row("HEARTBEAT.md")
             return bool(lists) and not any(isinstance(each, Absent) or has_tasks(each.text) for each in lists)

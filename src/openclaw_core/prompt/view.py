@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ..budget.limits import Budget
-from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
 from ..display import html
+from ..text.plain import clip
 from .report import ReportRow, Section, token_shares, usage
 
 _MOST_CUT_CHARS = 20_000  # Of a file that may be megabytes long, and would be saved with the notebook.

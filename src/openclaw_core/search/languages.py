@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import Stemmer
 
@@ -49,9 +49,9 @@ def language_of(text: str) -> str:
     return _winner(_votes(text))
 
 
-def passage_languages(text: str) -> Callable[[str], str] | None:
-    """What tells the language of each passage of `text`. None if it is all English, or cannot be told."""
-    votes = _votes(text)
+def passage_languages(text: str, chunks: Iterable[str]) -> Callable[[str], str] | None:
+    """What tells the language of each passage of `text`, split as `chunks`. None if English, or unknown."""
+    votes = _votes(text, chunks)
     usual = _winner(votes)
     if usual == ENGLISH and all(count < 2 for language, count in votes.items() if language != ENGLISH):
         return None
@@ -67,8 +67,8 @@ def stemmer(language: str) -> Callable[[str], str]:
     return lambda word: stem(ending.sub(lambda found: endings[found[0]], word, 1))
 
 
-def _votes(text: str) -> Counter[str]:
-    found = _ANY_MARKER.intersection(text.split())
+def _votes(text: str, chunks: Iterable[str] | None = None) -> Counter[str]:
+    found = _ANY_MARKER.intersection(text.split() if chunks is None else chunks)
     votes = Counter({language: len(found & markers) for language, markers in _MARKERS.items()})
     if votes[ENGLISH] < 3:
         votes.update(

@@ -1,8 +1,9 @@
 """One text, split into passages and ready to be searched."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,8 @@ _PIECE = re.compile(
     rf".{{1,{_PASSAGE_CHARS}}}(?:\Z|[.!?]\s|[。！？])|.{{1,{_PASSAGE_CHARS}}}\s|.{{1,{_PASSAGE_CHARS}}}"
 )
 _NONE = (-1, 0)
-_STARTS_PASSAGE = ("heading", "item", "row", "delimiter")
+_SPAN = 8  # The numbers in one.
+_UNDER_LEAD_IN = frozenset(("item", "row", "delimiter"))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,72 +52,77 @@ class Analyzed:
 
 
 def analyze(text: str, analyzer: Analyzer) -> Analyzed:
-    return _analyzed(text, _spans(text), analyzer)
+    return _analyzed(text, *_spans(text), analyzer)
 
 
 def analyze_whole(text: str, analyzer: Analyzer) -> Analyzed:
     """As one passage."""
-    return _analyzed(text, [([0, len(text), 1, 1, *_NONE, *_NONE], 0)], analyzer)
+    return _analyzed(text, [0, len(text), 1, 1, *_NONE, *_NONE], {}, analyzer)
 
 
 def passage_texts(text: str) -> list[str]:
-    return [text[start:end] for (start, end, *_), _ in _spans(text)]
+    return _texts(text, _spans(text)[0])
 
 
-def _analyzed(text: str, passages: Iterable[tuple[list[int], int]], analyzer: Analyzer) -> Analyzed:
-    spans, packed, shapes, levels = [], [], [], []
-    heading, language_of, languages = b"", passage_languages(text), set()
-    for span, level in passages:
-        passage = text[span[0] : span[1]]
-        if language_of:
-            languages.add(language := language_of(passage))
-            own = analyzer.of(language).pack(passage)
-        else:
-            own = analyzer.pack(passage)
-        levels.append(level)
-        shapes.append(hash(passage.encode(errors="replace").translate(None, b"0123456789")))
-        spans.append(span)
-        packed.append(own if level else own + heading)
-        if level:  # A title tells one passage of its document from no other.
-            heading = own[:_HEADING_TERM_BYTES] if level > 1 else b""
+def _texts(text: str, spans: list[int]) -> list[str]:
+    return [text[start:end] for start, end in zip(spans[::_SPAN], spans[1::_SPAN], strict=True)]
+
+
+def _analyzed(text: str, spans: list[int], levels: dict[int, int], analyzer: Analyzer) -> Analyzed:
+    """A step at a time for all passages, which is much faster than all steps for each."""
+    texts = _texts(text, spans)
+    chunks = list(map(str.split, texts))
+    if language_of := passage_languages(text, chain.from_iterable(chunks)):
+        languages = list(map(language_of, texts))
+        packed = list(map(Analyzer.pack_chunks, map(analyzer.of, languages), chunks))
+    else:
+        languages, packed = [], list(map(analyzer.pack_chunks, chunks))
+    for start, end in pairwise([*levels, len(texts)]):
+        if levels[start] > 1:  # A title tells one passage of its document from no other.
+            heading = packed[start][:_HEADING_TERM_BYTES]
+            packed[start + 1 : end] = [own + heading for own in packed[start + 1 : end]]
+    shapes = [hash(each.encode(errors="replace").translate(None, b"0123456789")) for each in texts]
+    headings = np.zeros(len(texts), np.bool_)
+    headings[list(levels)] = True
     return Analyzed(
         text,
-        np.array(spans, np.int32).reshape(-1, 8),
+        np.fromiter(spans, np.int32, len(spans)).reshape(-1, _SPAN),
         np.frombuffer(b"".join(packed), np.int64),
-        np.array([len(terms) // 8 for terms in packed], np.int32),
+        np.fromiter(map(len, packed), np.int32, len(packed)) // 8,
         np.array(shapes, np.int64),
-        np.array(levels, np.bool_),
-        frozenset(languages - {ENGLISH}),
+        headings,
+        frozenset(languages) - {ENGLISH},
     )
 
 
-def _spans(text: str) -> Iterator[tuple[list[int], int]]:
-    """Bullets, rows, headings and paragraphs, each with its level if it is a heading and else 0."""
-    span: list[int] = []
-    offset, lead_in, heading = 0, _NONE, _NONE
+def _spans(text: str) -> tuple[list[int], dict[int, int]]:
+    """Bullets, rows, headings and paragraphs, span after span; and each heading's level, by its place."""
+    spans: list[int] = []
+    levels = {}
+    end, lead_in, heading = -1, _NONE, _NONE
+    start = None  # Of the last span, while a line may still join it.
     for number, (kind, line, indent, mark) in enumerate(markdown.lines(text), 1):
-        end, is_blank = offset + len(line), not line or line.isspace()
-        if kind == "delimiter" and span:
-            lead_in = (span[0], span[2])
-        if span and (is_blank or kind in _STARTS_PASSAGE or end - span[0] > _PASSAGE_CHARS):
-            yield span, 0
-            span = []
-        if not (is_blank or kind in ("item", "row", "delimiter") or indent):
-            lead_in = _NONE
-        if is_blank:
-            pass
-        elif len(line) > 2 * _PASSAGE_CHARS:
+        offset, end = end + 1, end + 1 + len(line)
+        if not line or line.isspace():
+            start = None
+            continue
+        if kind not in _UNDER_LEAD_IN:
+            lead_in = lead_in if indent else _NONE
+        elif kind == "delimiter" and start is not None:
+            lead_in = (start, spans[-6])
+        if len(line) > 2 * _PASSAGE_CHARS:
             for piece in _PIECE.finditer(line):
-                yield [offset + piece.start(), offset + piece.end(), number, number, *lead_in, *heading], 0
+                spans += (offset + piece.start(), offset + piece.end(), number, number, *lead_in, *heading)
+            start = None
         elif kind == "heading":
-            yield [offset, end, number, number, *_NONE, *_NONE], len(mark)
-            heading = (offset, number)
-        elif span:
-            span[1], span[3] = end, number
+            levels[len(spans) // _SPAN] = len(mark)
+            spans += (offset, end, number, number, *_NONE, *_NONE)
+            start, heading = None, (offset, number)
+        elif start is None or kind in _UNDER_LEAD_IN or end - start > _PASSAGE_CHARS:
+            spans += (offset, end, number, number, *lead_in, *heading)
+            start = offset
         else:
-            span = [offset, end, number, number, *lead_in, *heading]
-        if markdown.announces(line) and kind != "heading":
+            spans[-7], spans[-5] = end, number
+        if kind != "heading" and markdown.announces(line):
             lead_in = (offset, number)
-        offset = end + 1
-    if span:
-        yield span, 0
+    return spans, levels

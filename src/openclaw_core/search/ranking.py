@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..budget.splitting import clip
+from ..text.plain import clip
 from .corpus import Corpus, Scores
 from .results import Hit, Query
 

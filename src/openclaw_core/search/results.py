@@ -6,11 +6,10 @@ from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, NamedTuple
 
-from ..budget.splitting import clip
 from ..diagnostics import Diagnostic
 from ..display import html
 from ..errors import UsageError, expect
-from ..text.plain import line_range
+from ..text.plain import clip, line_range
 
 Embedder = Callable[[list[str]], Any]
 Progress = Callable[[int, int], None]

@@ -5,21 +5,30 @@ each character and each pair. Joined parts, as in `INC-4471`, also give each adj
 what makes an exact id outrank its pieces. A term is kept as its 64-bit hash, so no vocabulary grows.
 """
 
+import re
+import string
 import struct
 import threading
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
+from operator import add
 
 import regex
 
 from .languages import ENGLISH, stemmer
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_WORD = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
-_RUNS = regex.compile(rf"(?V1)([{_UNSPACED}]+)|({_WORD}(?:[-_./:@]{_WORD})*)(?:'[a-z]{{1,2}}\b)?")
+_RUN = r"({unspaced})|({word}(?:[-_./:@]{word})*)(?:'[a-z]{{1,2}}\b)?"
+_RUNS = regex.compile(
+    _RUN.format(unspaced=f"[{_UNSPACED}]+", word=rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"), regex.V1
+)
+_ASCII_RUNS = re.compile(_RUN.format(unspaced="(?!)", word="[a-z0-9]+"))  # The same, and much faster.
+_STARTS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_MARKS = string.punctuation
+_pack_hash = struct.Struct("q").pack
 _WORDS = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
-_JOINER = regex.compile(r"[-_./:@]")
+_JOINER = re.compile(r"[-_./:@]")
 # Accents, and the vowel marks of Hebrew and Arabic, which are as often left out.
 _FOLDS = str.maketrans(
     dict.fromkeys(
@@ -49,6 +58,17 @@ _STOP_WEIGHT = 0.0
 _CACHED_CHUNKS = 200_000
 
 
+class _PackedWords(dict[str, bytes]):
+    """So a word is stemmed once, whatever its case and the marks around it."""
+
+    def __init__(self, term_of: Callable[[str], str]) -> None:
+        self._term_of = term_of
+
+    def __missing__(self, word: str) -> bytes:
+        packed = self[word] = _pack_hash(hash(self._term_of(word)))
+        return packed
+
+
 class Analyzer(dict[str, bytes]):
     """As a mapping, the packed term hashes of each whitespace-free chunk seen lately.
 
@@ -59,6 +79,7 @@ class Analyzer(dict[str, bytes]):
         super().__init__()
         self._language, self._stem, self._stem_russian = language, stemmer(language), stemmer("russian")
         self._others: dict[str, Analyzer] = {}
+        self._packed = _PackedWords(self._term)
         self._lock = threading.Lock()  # A Stemmer is not safe between threads.
 
     def of(self, language: str) -> "Analyzer":
@@ -70,6 +91,7 @@ class Analyzer(dict[str, bytes]):
 
     def clear(self) -> None:
         super().clear()
+        self._packed.clear()
         self._others = {}
 
     def aliases(self, text: str, languages: Iterable[str]) -> dict[int, int]:
@@ -83,7 +105,10 @@ class Analyzer(dict[str, bytes]):
 
     def pack(self, text: str) -> bytes:
         """The hashes of the terms in `text`, as 64-bit integers."""
-        return b"".join(map(self.__getitem__, text.split()))
+        return self.pack_chunks(text.split())
+
+    def pack_chunks(self, chunks: Iterable[str]) -> bytes:
+        return b"".join(map(self.__getitem__, chunks))
 
     def query(self, text: str) -> dict[int, float]:
         """Each term's hash and weight. Words such as "the" count only in a query that has no others."""
@@ -107,25 +132,22 @@ class Analyzer(dict[str, bytes]):
         return best.start() if best else 0
 
     def __missing__(self, chunk: str) -> bytes:
-        hashes = [hash(term) for term, _ in self._terms(chunk)]
         if len(self) >= _CACHED_CHUNKS:
             self.clear()
-        packed = self[chunk] = struct.pack(f"{len(hashes)}q", *hashes)
+        packed = self[chunk] = b"".join(map(self._packed.__getitem__, _words(chunk)))
         return packed
 
+    def _term(self, word: str) -> str:
+        if "-" in word or _is_unspaced(word):
+            return word
+        with self._lock:
+            return self._stemmed(word)
+
     def _terms(self, text: str) -> list[tuple[str, float]]:
-        terms: list[tuple[str, float]] = []
-        for unspaced, joined in _RUNS.findall(fold(text)):
-            if unspaced:
-                terms += [(character, 1.0 if len(unspaced) == 1 else 0.3) for character in unspaced]
-                terms += [(left + right, 1.0) for left, right in pairwise(unspaced)]
-                continue
-            words = [joined] if joined.isalnum() else _JOINER.split(joined)
-            with self._lock:
-                stems = list(map(self._stemmed, words))
-            terms += [(stem, _weight(word)) for word, stem in zip(words, stems, strict=True)]
-            terms += [(pair, _weight(pair)) for pair in map("-".join, pairwise(words))]
-        return terms
+        words = _words(text)
+        # A character says little beside the pairs that it is part of.
+        paired = {character for each in words if len(each) == 2 and _is_unspaced(each) for character in each}
+        return [(self._term(word), 0.3 if word in paired else _weight(word)) for word in words]
 
     def _stemmed(self, word: str) -> str:
         if "а" <= word[0] <= "я":
@@ -133,6 +155,27 @@ class Analyzer(dict[str, bytes]):
         if self._language == ENGLISH or not word.isalpha():
             return self._stem(_IRREGULAR.get(word, word))
         return f"{self._language} {self._stem(word)}"  # Or the Spanish "caro" would be a "car".
+
+
+def _words(text: str) -> list[str]:
+    """Folded, and with the pairs, but not yet stemmed."""
+    text = fold(text)
+    if text.isascii() and (bare := text.strip(_MARKS)).isalnum():
+        return [bare]
+    words: list[str] = []
+    for unspaced, joined in (_ASCII_RUNS if text.isascii() else _RUNS).findall(text):
+        if unspaced:
+            words += [*unspaced, *map(add, unspaced, unspaced[1:])]
+        elif joined.isalnum():
+            words.append(joined)
+        else:
+            parts = _JOINER.split(joined)
+            words += [*parts, *map("-".join, pairwise(parts))]
+    return words
+
+
+def _is_unspaced(word: str) -> bool:
+    return not word.isascii() and _STARTS_UNSPACED.match(word) is not None
 
 
 def fold(text: str) -> str:

@@ -12,9 +12,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..budget.splitting import clip
 from ..text import paths
-from ..text.plain import one_line, printable
+from ..text.plain import clip, one_line, printable
 
 _OPEN, _CLOSE = "<available_skills>", "</available_skills>"
 _ROOT = "Under {} (each at NAME/SKILL.md, or at the path in brackets):"

@@ -1,7 +1,6 @@
 """Decides each skill's status from precedence, the config and the machine."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..config.expansion import REFERENCE
@@ -20,8 +19,7 @@ class Found(NamedTuple):
     tier: Tier
 
 
-@dataclass(frozen=True, slots=True)
-class Conditions:
+class Conditions(NamedTuple):
     """All that gates are checked against. `allowed` is the agent's list of skills, if it has one."""
 
     config: Config

@@ -12,7 +12,6 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 import yaml
-from frontmatter.default_handlers import YAMLHandler
 
 from ..config.expansion import merge
 from ..text import relaxed_json
@@ -22,7 +21,7 @@ MAX_NESTING = 32
 _SHORT_FIELD = 200
 
 # Both open with a literal, which `re` finds many times faster than a bare start of line.
-_FRONTMATTER = YAMLHandler(re.compile(r"---(?<![^\n]---)-*+[ \t]*+$", re.MULTILINE))
+_BOUNDARY = re.compile(r"---(?<![^\n]---)-*+[ \t]*+$", re.MULTILINE)
 _FIELD = re.compile(r"""\n["']?([A-Za-z_][\w.-]*+)["']?[ \t]*+(?::(?!//)|：)""")
 _TEXT_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OUR_FIELD = re.compile(
@@ -78,12 +77,9 @@ def read_header(text: str, wanted: Container[str] = ()) -> Header:
 
 def _locate(text: str) -> tuple[str, str, bool]:
     """The header, the body, and whether the header was anywhere but between two leading fences."""
-    try:
-        source, body = _FRONTMATTER.split(text) if _FRONTMATTER.detect(text) else ("", "")
-    except ValueError:  # No closing fence.
-        source = body = ""
-    if _FIELD.search(source):
-        return source, body, False
+    parts = _BOUNDARY.split(text, 2)
+    if len(parts) == 3 and not parts[0] and _FIELD.search(parts[1]):
+        return parts[1], parts[2], False
     first = _OUR_FIELD.search(text, 0, text.rfind(":", 0, 2_000) + 1)
     if first is None:
         return "", text, False
@@ -152,7 +148,7 @@ def _value(key: str, raw: str) -> Any:
     document = "value: " + _TABS.sub(lambda tabs: "    " * len(tabs[0]), raw)
     if "&" in document or sum(map(document.count, "[{-:?")) > MAX_NESTING:
         _refuse_hazards(document)
-    loaded = _FRONTMATTER.load(document, Loader=_TEXT_LOADER)
+    loaded = yaml.load(document, Loader=_TEXT_LOADER)
     if len(loaded) > 1:
         raise yaml.YAMLError
     return loaded["value"]

@@ -87,7 +87,7 @@ def put_in_place(
 
 def validate(source: str, folder: str, members: dict[str, Member]) -> Manifest:
     """Its file gets the exact spelling on the way."""
-    file = skill_file(members)
+    file = skill_file(members) or next(iter(members.keys() & {"skills.md"}), None)  # ClawHub takes that too.
     if file is None:
         raise InstallError(f"{source} has no {SKILL_FILE} at its top")
     members[SKILL_FILE] = members.pop(file)

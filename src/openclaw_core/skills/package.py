@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,6 +136,10 @@ def _unpack(entries: Iterator[_Entry]) -> dict[str, Member]:
             if checked.setdefault(name.casefold(), entry._replace(name=name)).read is not entry.read:
                 raise InstallError(f"{name!r} is there twice, if letter case is ignored")
             total = _within_limits(total + entry.size, len(checked))
+
+    for name in checked:
+        if not checked.keys().isdisjoint(accumulate(name.split("/")[:-1], "{}/{}".format)):
+            raise InstallError(f"a folder of {name!r} is also a file")
 
     members = {}
     for entry in checked.values():

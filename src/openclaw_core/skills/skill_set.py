@@ -10,7 +10,7 @@ from .catalog import Listing
 from .skill import TIERS, Skill
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SkillSet:
     """Compared by identity, which is quick. `listings` are those that the model is told of."""
 

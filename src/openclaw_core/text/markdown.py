@@ -6,7 +6,7 @@ fence for a fence at any indent, and knows nothing of inline markup.
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 # A `label` is a line all in bold, and a `delimiter` the one under a table's header. `inside` and
 # `closing` are the lines that follow a `fence` or a `comment`.
@@ -49,21 +49,25 @@ class Line(NamedTuple):
         return self.text[len(self.indent) + len(self.mark) :].strip()
 
 
+_EMPTY = Line("blank", "")
+_new = tuple.__new__  # Twice as fast as calling Line, which every line of every note pays for.
+
+
 def lines(text: str) -> Iterator[Line]:
     ending = ""  # What would close the fence or comment that is open.
     for line in text.removesuffix("\n").split("\n"):
-        if not ending:
+        if ending:
+            ending = "" if ending in line and _closes(line, ending) else ending
+            yield _new(Line, ("inside" if ending else "closing", line, "", ""))
+        elif not line:
+            yield _EMPTY
+        else:
             match = _LINE.match(line)
             assert match  # Its last choice matches any line.
-            kind = cast("Kind", match.lastgroup)
+            kind = match.lastgroup or "text"
             if kind in ("fence", "comment"):
                 ending = match["fence"] or COMMENT_END
-            yield Line(kind, line, match["indent"], match[kind])
-        elif _closes(line, ending):
-            ending = ""
-            yield Line("closing", line)
-        else:
-            yield Line("inside", line)
+            yield _new(Line, (kind, line, match["indent"], match[kind]))
 
 
 def without_comments(text: str) -> str:
@@ -72,7 +76,7 @@ def without_comments(text: str) -> str:
 
 def announces(line: str) -> bool:
     """Whether a line ends in a colon, and so speaks for what follows."""
-    return _said(line).endswith((":", "："))
+    return (":" in line or "：" in line) and _said(line).endswith((":", "："))
 
 
 def ends_sentence(line: str) -> bool:

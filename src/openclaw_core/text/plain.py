@@ -25,3 +25,19 @@ def one_line(text: str) -> str:
     if text.isprintable():
         return text
     return printable(" ".join(text.split()))
+
+
+def clip(text: str, max_chars: int) -> str:
+    """The start of `text`, ending in `…` if there was more; at a word if one is near, else at a cluster."""
+    if len(text) <= max_chars:
+        return text
+    if max_chars < 1:
+        return ""
+    end = text.rfind(" ", max_chars * 4 // 5, max_chars)
+    if end < 0:
+        end = max_chars - 1
+        if not text[:max_chars].isascii():
+            import regex
+
+            end = sum(map(len, regex.findall(r"\X", text[:max_chars])[:-1]))
+    return text[:end].rstrip() + "…"

@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import Field
 
 from ..budget.limits import Budget
-from ..budget.splitting import clip
 from ..errors import UsageError
 from ..memory.excerpt import excerpt
 from ..memory.store import MAX_QUERY_CHARS
@@ -15,6 +14,7 @@ from ..prompt.sections import Frame
 from ..prompt.snapshot import Snapshot
 from ..skills.catalog import Listing
 from ..skills.skill import Skill
+from ..text.plain import clip
 from .paging import Lines, Skip, Start, page, within
 from .tool import Result
 

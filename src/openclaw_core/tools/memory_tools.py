@@ -9,7 +9,6 @@ from typing import Annotated
 from pydantic import Field
 
 from ..budget.limits import Budget
-from ..budget.splitting import clip
 from ..errors import UsageError
 from ..files.audience import LONG_TERM
 from ..memory.entries import Entry
@@ -17,6 +16,7 @@ from ..memory.memory import REVIEW_CHARS, Memory
 from ..memory.reviewing import Fullness, Review
 from ..memory.store import SEARCH_CHARS
 from ..search.results import Hits
+from ..text.plain import clip
 from .paging import PAGE_CHARS, Lines, Skip, Start, page, within
 from .tool import Result
 

@@ -6,9 +6,9 @@ checks it is imported only once there is data to check.
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import MISSING, FrozenInstanceError, dataclass, fields, replace
 from functools import cache
-from typing import Annotated, Self, TypeVar, dataclass_transform
+from typing import Annotated, Any, Self, TypeVar, cast, dataclass_transform
 
 from ...errors import ConfigError
 
@@ -20,8 +20,30 @@ def key_of(field_name: str) -> str:
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class _Frozen:
+    """What `dataclass` would write for each class stands here once, which takes a cold start less time.
+
+    There is no repr, since a value may be a secret.
+    """
+
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)  # No repr: a value may be a secret.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclass(init=False, eq=False, repr=False, kw_only=True)(cls)
+
+    def __init__(self, **values: object) -> None:
+        """A plain default is the class's attribute."""
+        made = {
+            each.name: each.default_factory()
+            for each in fields(cast("Any", self))
+            if each.default_factory is not MISSING
+        }
+        vars(self).update(made | values)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        """May raise ValueError."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(name)
 
 
 class Block(_Frozen):

@@ -5,10 +5,10 @@ import json
 import logging
 from typing import NamedTuple
 
-from ...budget.splitting import clip
 from ...config.owners import configured_owners, is_owner, sender_of
 from ...errors import AccessDenied, ModelError
 from ...session import Session, split_key
+from ...text.plain import clip
 from ...tools.tool import Result, Tool
 from ..policy.admission import admit
 from ..policy.message import Message, address_of

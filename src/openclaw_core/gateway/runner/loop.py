@@ -13,10 +13,9 @@ from pydantic_ai.toolsets import AbstractToolset, ToolsetTool
 from pydantic_ai.usage import UsageLimits
 from pydantic_core import SchemaValidator, core_schema
 
-from ...budget.splitting import clip
 from ...errors import ModelError, OpenClawError
 from ...prompt.result import Prompt
-from ...text.plain import one_line
+from ...text.plain import clip, one_line
 from ...text.secrets import find_secrets, mask
 from ...tools.tool import Tool
 from ..reply import Speech

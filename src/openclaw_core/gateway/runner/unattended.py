@@ -7,13 +7,12 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from ...budget.splitting import clip
 from ...config.agents import find_agent
 from ...config.schema.running import Heartbeat
 from ...errors import OpenClawError, UsageError, WorkspaceNotFound, host_faults
 from ...prompt.turns.known import digest
 from ...session import Session
-from ...text.plain import one_line
+from ...text.plain import clip, one_line
 from ...workspace import Workspace
 from ..policy.heartbeat import heartbeat_due
 from ..policy.message import address

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...budget.splitting import clip
 from ...config.agents import Agent, find_agent
 from ...config.model import Config
 from ...config.zones import find_zone
 from ...errors import UsageError
 from ...session import agent_id
+from ...text.plain import clip
 from ...tools.tool import Result
 from ..policy.heartbeat import seconds_in
 from ..policy.message import Message

@@ -7,8 +7,7 @@ from math import ceil
 from typing import Any
 
 from ...budget.estimate import estimate_tokens
-from ...budget.limits import Counter, check_size
-from ...budget.priority import Keep
+from ...budget.limits import Counter, Keep, check_size
 from ...budget.truncation import truncate
 from ...config.agents import find_agent
 from ...config.model import Config

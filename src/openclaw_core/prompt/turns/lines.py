@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...budget.splitting import clip
 from ...search.results import Passage
 from ...text import markdown
+from ...text.plain import clip
 
 _PART = "…\n"  # Opens the key of a part of a line. No heading looks like this.
 _LONGEST_HEADING = 1_200  # Search takes a longer one for text.
