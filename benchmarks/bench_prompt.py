@@ -1,5 +1,7 @@
 """From a folder to a prompt."""
 
+import json
+import os
 import subprocess
 import sys
 from statistics import median
@@ -15,10 +17,42 @@ import openclaw_core as oc
 oc.Workspace(sys.argv[1]).prompt("main").text
 print((time.perf_counter() - start) * 1e3)"""
 
+HERMES = COLD.replace("import openclaw_core as oc", "from agent import prompt_builder as hermes").replace(
+    'oc.Workspace(sys.argv[1]).prompt("main").text',
+    "hermes.build_context_files_prompt(sys.argv[1]) + hermes.build_skills_system_prompt()",
+)
+CONFIG = {
+    "agents": {"defaults": {"model": "anthropic/claude-sonnet-5-6"}, "list": [{"id": "main"}]},
+    "channels": {"telegram": {"allowFrom": [1]}},
+    "session": {"dmScope": "per-channel-peer"},
+    "skills": {"entries": {"skill-3": {"enabled": False}}},
+}
+
 
 def rows(scratch, peer):
     for count in (50, 1000):
-        yield from _at_size(samples.workspace(scratch / str(count), count), count, peer)
+        root = samples.workspace(scratch / str(count) / "ws", count)
+        yield from _at_size(root, count, peer)
+        yield _with_a_config(root, count)
+
+
+def _with_a_config(root, count):
+    """Beside hermes-agent's prompt builder, if HERMES_PYTHON names a Python that has it."""
+    hermes = os.environ.get("HERMES_PYTHON")
+    (root.parent / "openclaw.json").write_text(json.dumps(CONFIG))
+    other = [hermes, "-c", HERMES] if hermes else [sys.executable, "-c", COLD.replace("[1])", "[1], {})")]
+    env, commands = os.environ | {"HERMES_HOME": str(root)}, ([sys.executable, "-c", COLD], other)
+    runs = [
+        [
+            float(subprocess.check_output([*each, root], stderr=subprocess.DEVNULL, env=env))
+            for each in commands
+        ]
+        for _ in range(15)
+    ]
+    ours, theirs = map(median, zip(*runs, strict=True))
+    return Row(
+        f"{count:,} skills, cold start with a config", ours, "hermes-agent" if hermes else "without", theirs
+    )
 
 
 def _at_size(root, count, peer):

@@ -22,6 +22,12 @@ async function ms(run) {
 }
 
 const commands = {
+  async fit(casesFile) {
+    const fit = await locate("bootstrap-", "buildBootstrapContextFiles")();
+    return JSON.parse(fs.readFileSync(casesFile, "utf8")).map(([name, [content, maxChars]]) =>
+      fit([{ name, path: name, content, missing: false }], { maxChars, totalMaxChars: maxChars })[0].content);
+  },
+
   async search(workspace, questionsFile) {
     const { MemoryIndexManager } = await import(path.join(dist, "extensions/memory-core/manager-runtime.js"));
     const openStore = await locate("plugin-state-store-", "createPluginStateKeyedStore")();
@@ -37,7 +43,7 @@ const commands = {
     return { index_ms, query_ms: median(samples) };
   },
 
-  async time(workspace) {
+  async time(workspace, wantsPrompt) {
     const wanted = [
       locate("workspace-", "loadWorkspaceBootstrapFiles"),
       locate("bootstrap-", "buildBootstrapContextFiles"),
@@ -51,10 +57,10 @@ const commands = {
     const many = 1e6; // lift the discovery caps so that both sides read every skill
     const limits = { maxCandidatesPerRoot: many, maxSkillsLoadedPerSource: many };
     const config = { plugins: { enabled: false }, skills: { limits } };
-    let skills;
+    let skills, prompt;
     const turn = async () => {
       const contextFiles = fit(await loadFiles(workspace), { maxChars: 20000, totalMaxChars: 150000 });
-      render({ workspaceDir: workspace, contextFiles, skillsPrompt: skills.prompt, toolNames: ["read"] });
+      prompt = render({ workspaceDir: workspace, contextFiles, skillsPrompt: skills.prompt, toolNames: ["read"] });
     };
     const session = async () => {
       skills = await loadSkills(workspace, { config });
@@ -67,6 +73,7 @@ const commands = {
       return median(samples);
     };
     const first_ms = await ms(session);
+    if (wantsPrompt) return prompt;
     return {
       import_ms,
       first_ms,

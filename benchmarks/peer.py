@@ -1,4 +1,4 @@
-"""Times OpenClaw's own loaders, where its npm package is at hand."""
+"""Calls OpenClaw's own loaders, where its npm package is at hand."""
 
 import json
 import os
@@ -8,8 +8,15 @@ import tempfile
 from pathlib import Path
 
 
+def add_options(parser):
+    parser.add_argument(
+        "--openclaw", metavar="FOLDER", help="OpenClaw's npm package (default: the one on PATH)"
+    )
+    parser.add_argument("--node", default="node", help="the Node.js that runs it")
+
+
 def find(package, node):
-    """A function from a command and its arguments to OpenClaw's timings, or None without OpenClaw."""
+    """A function from a command and its arguments to OpenClaw's answer, or None without OpenClaw."""
     program = shutil.which("openclaw")
     package = package or (program and Path(program).resolve().parent)
     if not package:

@@ -8,12 +8,22 @@ from pathlib import Path
 
 import peer
 
-GROUPS = ["prompt", "budget", "memory", "chat", "commands", "adapters", "gateway", "postgres", "scale"]
+GROUPS = [
+    "prompt",
+    "budget",
+    "memory",
+    "chat",
+    "commands",
+    "adapters",
+    "gateway",
+    "postgres",
+    "upkeep",
+    "scale",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"some of: {', '.join(GROUPS)} (default: all)")
-parser.add_argument("--openclaw", metavar="FOLDER", help="OpenClaw's npm package (default: the one on PATH)")
-parser.add_argument("--node", default="node", help="the Node.js that runs it")
+peer.add_options(parser)
 arguments = parser.parse_args()
 logging.disable()
 

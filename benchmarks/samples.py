@@ -56,6 +56,10 @@ def workspace(root, skills=50, days=365, lines_a_day=30):
         entries = "".join(f"- {sentence(rng, 14)}\n" for _ in range(lines_a_day))
         files[f"memory/{today - timedelta(age)}.md"] = f"# Notes\n\n{entries}"
     files |= {f"skills/skill-{number}/SKILL.md": skill(number) for number in range(skills)}
+    return write(root, files)
+
+
+def write(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(text.encode())

@@ -119,15 +119,19 @@ SEEDS = {
     history_repair: [
         b'{"role":"assistant","content":[{"type":"thinking","thinking":"t","provider":"a"},'
         b'{"type":"toolCall","id":"a","name":"n","arguments":{}},{"type":"text","text":"x"}]}\n'
-        b'{"role":"toolResult","toolCallId":"a","content":[{"type":"image","data":"AA==","mimeType":"a/b"}]}',
+        b'{"role":"toolResult","toolCallId":"a",'
+        b'"content":[{"type":"image","data":"AA==","mimeType":"a/b"}]}',
         b'{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"n","arguments":"{"}}]}\n'
         b'{"role":"tool","tool_call_id":"a","content":null}\n{"type":"reasoning","id":"r"}\n'
-        b'{"type":"function_call","call_id":"c","name":"n"}\n{"type":"function_call_output","call_id":"c","output":"o"}',
+        b'{"type":"function_call","call_id":"c","name":"n"}\n'
+        b'{"type":"function_call_output","call_id":"c","output":"o"}',
         b'{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"n","input":{}}]}\n'
-        b'{"role":"user","content":[{"type":"tool_result","tool_use_id":"a"},{"type":"image_url","image_url":{"url":"data:,"}}]}',
+        b'{"role":"user","content":[{"type":"tool_result","tool_use_id":"a"},'
+        b'{"type":"image_url","image_url":{"url":"data:,"}}]}',
     ],
     cron_jobs: [
-        b'{jobs:[{id:"a",schedule:{kind:"cron",expr:"*/5 1 L * 1#2",tz:"Europe/Lisbon"},state:{nextRunAtMs:1},'
+        b'{jobs:[{id:"a",schedule:{kind:"cron",expr:"*/5 1 L * 1#2",tz:"Europe/Lisbon"},'
+        b"state:{nextRunAtMs:1},"
         b'payload:{kind:"agentTurn",message:"m",toolsAllow:["a"]},delivery:{channel:"c",to:"1:topic:2"}},'
         b'{id:1,schedule:{kind:"every",everyMs:1000},payload:{kind:"systemEvent",text:"t"}},'
         b'{id:2,schedule:{kind:"at",at:"2026-01-01T00:00+01:00"},payload:{kind:"systemEvent",text:"t"}}]}'

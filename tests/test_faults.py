@@ -59,10 +59,10 @@ def test_memory_use_is_flat_when_every_turn_is_new():
     host = virtual_host({"SOUL.md": "word " * 200, "skills/a/SKILL.md": skill("a")})
     workspace, sizes = oc.Workspace("/ws", host=host), []
     tracemalloc.start()
-    for turn in range(900):
+    for turn in range(1_800):
         host.replace("/ws/USER.md", b"%d " % turn * 50)
         workspace.prompt(f"agent:main:chat:group:{turn}", oc.Budget(total_chars=9000 + turn))
-        if turn % 300 == 299:
+        if turn % 600 == 599:
             gc.collect()
             sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()

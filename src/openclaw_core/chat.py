@@ -20,7 +20,8 @@ from .prompt.turns.lines import holds_all
 from .prompt.turns.making import Candidates, Needs, Setting, make_turn
 from .prompt.turns.state import restore, save
 from .prompt.turns.turn import Turn
-from .search.results import Embedder, Query
+from .search.embedder import Embedder
+from .search.results import Query
 
 if TYPE_CHECKING:
     from datetime import date

@@ -29,6 +29,7 @@ from .prompt.loading import LoadedFiles, load_files
 from .prompt.memo import Memo
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
+from .search.embedder import Embedder
 from .session import Session
 from .skills.catalog import Listing
 from .skills.loading import load_skills
@@ -39,7 +40,6 @@ from .skills.skill_set import GivenSkills, SkillSet, skill_set
 if TYPE_CHECKING:
     from .prompt.turns.needs import Finder
     from .search.corpus import Corpus
-    from .search.results import Embedder
     from .skills.choosing import SkillChooser
 
 
@@ -51,7 +51,7 @@ class LiveWorkspace:
         self.host, self.layout, self.choice, self._day = host, layout, choice, day
         self._settings: FreshCache[Settings] = FreshCache(1)
         self._sharing: FreshCache[tuple[Diagnostic, ...]] = FreshCache(1)
-        self._files: FreshCache[LoadedFiles] = FreshCache(2_048)
+        self._files: FreshCache[LoadedFiles] = FreshCache(512)
         self._scans: FreshCache[SkillSet] = FreshCache(1)
         self._skill_texts: FreshCache[Corpus] = FreshCache(4, 64 * MEBIBYTE)
         self._skill_sets: Cache[SkillSet] = Cache(16)
@@ -118,7 +118,7 @@ class LiveWorkspace:
         return bodies
 
     @host_faults
-    def find_skills(self, session: Session | str, task: str, embedder: "Embedder | None") -> list[Listing]:
+    def find_skills(self, session: Session | str, task: str, embedder: Embedder | None) -> list[Listing]:
         from .search.results import Query
         from .skills.texts import load_texts
 

@@ -25,6 +25,7 @@ from .prompt.layout import DEFAULT_LAYOUT, Layout
 from .prompt.memo import Memo
 from .prompt.result import Prompt
 from .prompt.snapshot import Snapshot
+from .search.embedder import Embedder, Progress
 from .session import Session
 from .skills.gates import configured_env
 from .skills.skill import Skill
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
     from .memory.index import IndexedNotes
     from .memory.memory import Memory
     from .prompt.persona import Identity
-    from .search.results import Embedder, Progress, Ranking
+    from .search.results import Ranking
     from .skills.listing import SkillList
     from .tools.files import Files
     from .tools.tool import Tool
@@ -241,7 +242,7 @@ class Workspace:
         session: Session | str,
         budget: Budget | None = None,
         tools: Iterable[object] = (),
-        embedder: "Embedder | None" = None,
+        embedder: Embedder | None = None,
         *,
         sandbox: object = None,
         state: Mapping[str, Any] | None = None,
@@ -333,7 +334,7 @@ class Workspace:
     def memory(
         self,
         session: Session | str,
-        embedder: "Embedder | None" = None,
+        embedder: Embedder | None = None,
         ranking: "Ranking | None" = None,
         *,
         budget: Budget | None = None,
@@ -373,7 +374,7 @@ class Workspace:
         *,
         write: bool = True,
         files: bool = False,
-        embedder: "Embedder | None" = None,
+        embedder: Embedder | None = None,
         budget: Budget | None = None,
     ) -> list["Tool"]:
         """The tools for this session, bound to it. `gateway.allowed_tools` applies the config's policy.
@@ -412,7 +413,7 @@ class Workspace:
 
     @host_faults
     def embed(
-        self, embedder: "Embedder", session: Session | str = "main", progress: "Progress | None" = None
+        self, embedder: Embedder, session: Session | str = "main", progress: Progress | None = None
     ) -> int:
         """Embed a session's memory and skills now, so that no search has to wait. Returns their passages.
 

@@ -1,5 +1,6 @@
 """Requests to a registry, within the limits that OpenClaw's client keeps."""
 
+import io
 import json
 import time
 from contextlib import suppress
@@ -88,7 +89,7 @@ class Transport:
             time.sleep(pause if answer.wait is None else answer.wait)
 
     def _once(self, url: httpx.URL, body: object, limit: int, seconds: float) -> Answer:
-        deadline, data = time.monotonic() + seconds, bytearray()
+        deadline, data = time.monotonic() + seconds, io.BytesIO()
         with (
             httpx.Client(
                 timeout=_SECONDS, follow_redirects=True, event_hooks={"request": [self._prepare]}
@@ -96,12 +97,12 @@ class Transport:
             client.stream("GET" if body is None else "POST", url, json=body) as response,
         ):
             for part in response.iter_bytes():
-                data += part
-                if len(data) > limit:
+                data.write(part)
+                if data.tell() > limit:
                     raise ClawHubError(f"the answer of {url.host} is larger than {limit:,} bytes")
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("too slow")
-            return Answer(response.status_code, bytes(data), _wait(response.headers))
+            return Answer(response.status_code, data.getvalue(), _wait(response.headers))
 
     def _prepare(self, request: httpx.Request) -> None:
         """For each request, those of redirects too."""

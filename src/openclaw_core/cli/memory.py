@@ -17,7 +17,7 @@ from .options import Commands, add_command, add_flags, open_workspace, with_sess
 if TYPE_CHECKING:
     from ..memory.entries import Entry
     from ..memory.memory import Memory
-    from ..search.results import Embedder
+    from ..search.embedder import Embedder
 
 
 def add(commands: "Commands[Any]") -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ..budget.limits import Budget
 from ..chat import Chat
 from ..gateway import allowed_tools
-from ..search.results import Embedder
+from ..search.embedder import Embedder
 from ..session import Session
 from ..tools.tool import Tool
 from ..workspace import Workspace

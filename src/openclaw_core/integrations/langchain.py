@@ -7,7 +7,7 @@ from typing import Any
 from ..budget.limits import Budget
 from ..errors import needs_extra
 from ..prompt.turns.replay import THOUGHTS
-from ..search.results import Embedder
+from ..search.embedder import Embedder
 from ..tools.tool import Tool
 from ..workspace import Workspace
 from .binding import Binding, SessionChoice

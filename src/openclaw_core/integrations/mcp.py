@@ -8,7 +8,7 @@ from typing import Any
 from ..budget.limits import Budget
 from ..chat import Chat
 from ..errors import needs_extra
-from ..search.results import Embedder
+from ..search.embedder import Embedder
 from ..session import Session
 from ..workspace import Workspace
 from .binding import Binding

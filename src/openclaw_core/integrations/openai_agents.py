@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ..budget.limits import Budget
 from ..errors import needs_extra
-from ..search.results import Embedder
+from ..search.embedder import Embedder
 from ..tools.toolbox import describe_tools
 from ..workspace import Workspace
 from .binding import Binding, SessionChoice

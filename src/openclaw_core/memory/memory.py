@@ -11,7 +11,8 @@ from ..errors import AccessDenied, HostError, StrPath, UsageError, as_path, expe
 from ..files.audience import LONG_TERM, Audience
 from ..files.decoding import unreadable
 from ..files.tree import FileTree
-from ..search.results import Embedder, Hits, Query, Ranking
+from ..search.embedder import Embedder
+from ..search.results import Hits, Query, Ranking
 from . import archiving, forgetting, replacing
 from .entries import Entry, entries
 from .excerpt import Excerpt, excerpt

@@ -15,7 +15,8 @@ from ..host.base import Host
 from ..host.choice import writable
 
 if TYPE_CHECKING:
-    from ..search.results import Embedder, Hits, Passage, Query
+    from ..search.embedder import Embedder
+    from ..search.results import Hits, Passage, Query
     from ..search.terms import Analyzer
     from .index import IndexedNotes, NoteIndex
     from .writing import Writer
@@ -33,7 +34,7 @@ class Recall(NamedTuple):
 
 class MemoryStore:
     def __init__(self) -> None:
-        self._sizes: FreshCache[dict[str, int]] = FreshCache(2_048)
+        self._sizes: FreshCache[dict[str, int]] = FreshCache(512)
 
     def notes(self, host: Host, access: Access) -> "IndexedNotes":
         return self._indexes[access.audience.chat_folder is None].notes(host, access)
@@ -82,4 +83,4 @@ class MemoryStore:
         """By whether it is the owner's, so that small chats never push out the costly one."""
         from .index import NoteIndex  # It imports numpy, which only search needs.
 
-        return {True: NoteIndex(2, sys.maxsize), False: NoteIndex(2_048, 8 * MEBIBYTE)}
+        return {True: NoteIndex(2, sys.maxsize), False: NoteIndex(512, 8 * MEBIBYTE)}

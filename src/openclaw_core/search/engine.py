@@ -8,8 +8,9 @@ import numpy as np
 
 from ..files.cache import Cache
 from .corpus import Corpus, Match, Scores
+from .embedder import Embedder
 from .ranking import as_hits, blend, fill, narrow, rank
-from .results import Embedder, Hits, Passage, Query
+from .results import Hits, Passage, Query
 from .terms import Analyzer
 from .times.weighing import Timing, in_periods, timing_of, weigh
 from .vectors import Vectors

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import StrPath, UsageError, needs_extra
-from .results import Progress
+from .embedder import Progress
 from .vector_cache import CachedEmbedder
 from .vectors import Matrix
 

@@ -1,7 +1,7 @@
 """What a search is asked, and what it returns."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from typing import Any, NamedTuple
@@ -10,9 +10,7 @@ from ..diagnostics import Diagnostic
 from ..display import html
 from ..errors import UsageError, expect
 from ..text.plain import clip, line_range
-
-Embedder = Callable[[list[str]], Any]
-Progress = Callable[[int, int], None]
+from .embedder import Embedder
 
 _MOST_CONTEXT_CHARS = 600
 

@@ -13,7 +13,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from ..errors import HostError, StrPath
-from .results import Embedder, Progress
+from .embedder import Embedder, Progress
 from .vectors import Matrix, unit_rows
 
 _BATCH = 64

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ..errors import UsageError
 from .corpus import Corpus, Scores
-from .results import Embedder, Progress, Query
+from .embedder import Embedder, Progress
+from .results import Query
 
 Matrix = NDArray[np.float32]
 

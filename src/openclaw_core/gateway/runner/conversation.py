@@ -15,7 +15,7 @@ from ...config.visit import known_secrets
 from ...errors import BudgetError, ModelError, host_faults
 from ...prompt.result import Prompt
 from ...prompt.turns.replay import since_reopening, without_thinking, without_turns
-from ...search.results import Embedder
+from ...search.embedder import Embedder
 from ...session import Session
 from ...tools.tool import Tool
 from ...workspace import Workspace

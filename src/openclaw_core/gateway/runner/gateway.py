@@ -10,7 +10,7 @@ from ...config.schema.running import Cron
 from ...errors import StrPath, UsageError, as_list, expect, expect_function, host_faults
 from ...host.base import WritableHost
 from ...host.choice import writable
-from ...search.results import Embedder
+from ...search.embedder import Embedder
 from ...session import Session
 from ...text.plain import one_line
 from ...tools.tool import Tool

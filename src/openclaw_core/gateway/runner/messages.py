@@ -88,14 +88,16 @@ def _said(message: Stored) -> Iterator[ai.ModelResponsePart]:
         yield ai.TextPart(content)
     for block in blocks_of(message):
         if block.get("type") in _TEXTS:
-            yield ai.TextPart(block["text"], **_origin(block, message))
+            yield ai.TextPart(str(block["text"]), **_origin(block, message))
         elif block.get("type") == "thinking" and "provider" in block:  # Another's could not be verified.
             signature = block.get("thinkingSignature")
-            yield ai.ThinkingPart(block["thinking"], signature=signature, **_origin(block, message))
+            yield ai.ThinkingPart(
+                str(block.get("thinking") or ""), signature=signature, **_origin(block, message)
+            )
 
 
 def _call(call: Call, message: Stored) -> ai.ToolCallPart:
-    data = call.data.get("function", call.data)
+    data = next(iter(blocks_of(call.data, "function")), call.data)
     arguments = data.get("arguments", data.get("input"))
     origin = _origin(call.data, message)
     return ai.ToolCallPart(data.get("name") or str(data.get("type")), arguments, _plain_id(call.id), **origin)
@@ -131,7 +133,7 @@ def _content(content: object) -> list[str | ai.ImageUrl | ai.BinaryContent]:
     for block in listed(content):
         kind = str(block.get("type")) if isinstance(block, dict) else None
         if kind is None or kind in _TEXTS:
-            found.append(str(block["text"] if kind else block))
+            found.append(str(block.get("text") or "" if kind else block))
         elif "image" in kind:
             found.append(_image(block))
         elif kind != "tool_result":
@@ -146,7 +148,7 @@ def _image(block: Stored) -> str | ai.ImageUrl | ai.BinaryContent:
             return ai.BinaryContent.from_data_uri(url) if url.startswith("data:") else ai.ImageUrl(url)
         media_type = source.get("media_type") or source["mimeType"]
         return ai.BinaryContent(base64.b64decode(source["data"]), media_type=media_type)
-    except (KeyError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         return "[image]"
 
 

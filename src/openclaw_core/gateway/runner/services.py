@@ -16,7 +16,7 @@ from ...errors import HostError, StrPath
 from ...files.cache import Cache
 from ...host.base import WritableHost
 from ...host.choice import may_be_same
-from ...search.results import Embedder
+from ...search.embedder import Embedder
 from ...session import MAIN_KINDS, Session
 from ...text.plain import one_line
 from ...tools.tool import Tool

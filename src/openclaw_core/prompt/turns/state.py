@@ -1,7 +1,8 @@
 """A chat as JSON data, and back. This is stored format 1."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple, replace
+from itertools import chain
 from typing import Any
 
 from ...budget.limits import Budget
@@ -57,9 +58,28 @@ def restore(state: Mapping[str, Any], snapshot: Snapshot) -> tuple[Prompt, Known
                     texts.get(name, "") if gaps else text[start:end], volatile, tokens, limit)
             for name, status, reason, gaps, volatile, tokens, limit, start, end in state["sections"]
         )  # fmt: skip
+        _check_types(known, sections)
         diagnostics = tuple(diagnose(*each) for each in state["diagnostics"])
         costs, budget = tuple(state["skill_costs"].items()), Budget(*state["budget"])
         parts = (text, state["stable"], state["volatile"])
         return Prompt(*parts, sections, diagnostics, budget, state["tokens"], costs, snapshot), known
     except (AttributeError, KeyError, TypeError, ValueError):
         raise UsageError("state is damaged; start the chat without it") from None
+
+
+def _check_types(known: Known, sections: tuple[Section, ...]) -> None:
+    """Or a damaged state would fail in some later turn."""
+    names: tuple[Iterable[str], ...] = (
+        known.texts,
+        known.skills,
+        known.shown,
+        known.notes,
+        known.cut,
+        *known.shown.values(),
+    )
+    texts = chain(*names, known.texts.values(), known.skills.values(), (known.key, known.frame))
+    labels = (text for each in sections for text in (each.name, each.status, each.reason, each.limit))
+    lines = (line for each in sections for first, last in each.omitted for line in (first, last))
+    numbers = chain(lines, (each.tokens or 0 for each in sections))
+    if {*map(type, chain(texts, labels))} - {str} or {*map(type, numbers)} - {int}:
+        raise TypeError
