@@ -1,4 +1,4 @@
-"""Tries each stated limit, at it and past it, in a process that may have 1 GB of address space. Linux only."""
+"""Tries the stated limits, at them and past them, in 1 GB of address space. Linux only."""
 
 import asyncio
 import logging
@@ -23,7 +23,7 @@ GROUP = "agent:main:chat:group:1"
 
 
 def cases(root):
-    """For each, the files to write first, and what is then timed. A number stands for an empty file so long."""
+    """For each, the files to write first, and what is then timed. A number is an empty file's length."""
 
     def ws(config=None):
         return oc.Workspace(root, config)
@@ -114,10 +114,11 @@ def cases(root):
 
 def attempt(name, root):
     make, call = cases(root)[name]
-    for file, content in ({"SOUL.md": "Calm."} | make()).items():
-        samples.write(root, {file: "" if isinstance(content, int) else content})
-        if isinstance(content, int):
-            os.truncate(root / file, content)
+    files = {"SOUL.md": "Calm."} | make()
+    sizes = {file: size for file, size in files.items() if isinstance(size, int)}
+    samples.write(root, files | dict.fromkeys(sizes, ""))
+    for file, size in sizes.items():
+        os.truncate(root / file, size)
     resource.setrlimit(resource.RLIMIT_AS, (1024 * MIB, 1024 * MIB))
     start = time.perf_counter()
     try:

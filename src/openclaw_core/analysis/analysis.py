@@ -112,14 +112,14 @@ class Analysis:
         if isinstance(messages, int):
             check_size("messages", messages)
         texts = [""] * messages if isinstance(messages, int) else as_list("messages", messages)
-        chat, count = self._sources.chat(self._budget), self._count
-        opening = count(self._opening.text) + count(self._sources.tool_schemas)
-        return bill(
-            Exchange(
-                text, opening, count(chat.turn(text).text), count(text) or _USUAL_MESSAGE_TOKENS, reply_tokens
+        count, chat = self._count, self._sources.chat(self._budget) if any(texts) else None
+        opening, exchanges = count(self._opening.text) + count(self._sources.tool_schemas), []
+        for text in texts:
+            turn = count(chat.turn(text).text) if chat else 0
+            exchanges.append(
+                Exchange(text, opening, turn, count(text) or _USUAL_MESSAGE_TOKENS, reply_tokens)
             )
-            for text in texts
-        )
+        return bill(exchanges)
 
     def html(self) -> str:
         """All views and the prompt, as one page that needs no network. It is as private as the prompt."""

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta, timezone
-from typing import Any, get_type_hints
+from typing import Any
 
 from ...config.zones import find_zone
 from ...errors import UsageError, expect, needs_extra
@@ -11,6 +11,7 @@ from ..policy.message import Message
 with needs_extra("gateway"):
     from cronsim import CronSim, CronSimError
 
+_LOOSE_TYPES = {"every": int | float | None, "tools": tuple | None}
 _NICKNAMES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -53,9 +54,8 @@ class Job:
     id: str = ""
 
     def __post_init__(self) -> None:
-        for name, kind in get_type_hints(Job).items():
-            loose = {"every": int | float | None, "tools": tuple | None}
-            expect(name, getattr(self, name), loose.get(name, kind))
+        for name, kind in (Job.__annotations__ | _LOOSE_TYPES).items():
+            expect(name, getattr(self, name), kind)
         if not self.message.strip() or [self.at, self.every, self.cron].count(None) != 2:
             raise UsageError("a job needs a message, and exactly one of at, every and cron")
         if self.at and self.at.utcoffset() is None:
@@ -89,7 +89,8 @@ class Job:
 
 
 def job_to_data(job: Job) -> dict[str, Any]:
-    return asdict(job) | {"at": job.at and job.at.isoformat()}
+    data = {name: getattr(job, name) for name in Job.__annotations__}
+    return data | {"at": job.at and job.at.isoformat(), "to": job.to and asdict(job.to)}
 
 
 def job_from_data(data: dict[str, Any]) -> Job:
