@@ -113,3 +113,8 @@ def test_an_item_stored_twice_goes_once_and_an_unknown_shape_stays():
     item = {"type": "message", "id": "m1", "role": "assistant", "content": "Well"}
     other = {"role": "user", "parts": [{"text": "Hi"}]}
     assert gw.History((ASKED, item, item, other)).for_model() == [ASKED, item, other]
+
+
+def test_an_unknown_item_is_not_taken_apart():
+    item = {"type": "novel", "tool_calls": [{"id": "a"}], "content": [{"type": "tool_result"}]}
+    assert gw.History((ASKED, item)).for_model() == [ASKED, item]

@@ -54,6 +54,8 @@ def blocks_of(message: ModelMessage, key: str = "content") -> list[dict[str, Any
 def calls_in(message: ModelMessage) -> list[Call]:
     if message.get("type") in _CALL_ITEMS:
         return [Call("responses", message.get("call_id"), message)]
+    if "role" not in message:
+        return []  # An item that we do not know is sent as it is.
     blocks = [block for block in blocks_of(message) if str(block.get("type")) in _CALL_BLOCKS]
     return [
         *(Call(_CALL_BLOCKS[block["type"]], block.get("id"), block) for block in blocks),
@@ -66,6 +68,8 @@ def results_in(message: ModelMessage) -> list[Result]:
         "_output"
     ):
         return [Result("responses", message.get("call_id"), message)]
+    if "role" not in message:
+        return []
     if message.get("role") == "tool":
         return [Result("chat", message.get("tool_call_id"), message)]
     if message.get("role") == "toolResult":
