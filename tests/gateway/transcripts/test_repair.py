@@ -113,6 +113,8 @@ def test_an_item_stored_twice_goes_once_and_an_unknown_shape_stays():
     item = {"type": "message", "id": "m1", "role": "assistant", "content": "Well"}
     other = {"role": "user", "parts": [{"text": "Hi"}]}
     assert gw.History((ASKED, item, item, other)).for_model() == [ASKED, item, other]
+    later = item | {"content": "Well, then"}
+    assert gw.History((ASKED, item, later, item)).for_model() == [ASKED, item, later]
 
 
 def test_an_unknown_item_is_not_taken_apart():

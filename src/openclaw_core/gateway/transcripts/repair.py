@@ -36,16 +36,12 @@ def sendable(messages: Sequence[ModelMessage]) -> list[ModelMessage]:
 
 def repair(messages: Sequence[ModelMessage]) -> list[Repaired]:
     messages = _without_lone_server_calls([_encodable(message) for message in messages])
-    items: dict[str, ModelMessage] = {}
+    items: set[str] = set()
     answers = _find_answers(messages)
     repaired: list[Repaired] = []
     owed: list[tuple[Call, _Answer]] = []
     uses: Counter[object] = Counter()
     for index, stored in enumerate(messages):
-        if "id" in stored and _is_models_item(stored) and not calls_in(stored):
-            if items.get(str(stored["id"])) == stored:
-                continue  # It was stored twice.
-            items[str(stored["id"])] = stored
         if stored.get("role") != "assistant" and not _is_models_item(stored):
             repaired += _as_messages(owed)
             owed = []
@@ -54,6 +50,10 @@ def repair(messages: Sequence[ModelMessage]) -> list[Repaired]:
         message = _mended(stored, [call for call, _ in answered], [call for call, answer in pairs if answer])
         if message is None:
             continue
+        if "id" in message and _is_models_item(message) and not answered:
+            if (item := json.dumps(message, sort_keys=True, default=repr)) in items:
+                continue  # It was stored twice.
+            items.add(item)
         # The Responses API has an item for each call, and takes the results after the last of them.
         if owed and not (owed[0][0].shape == "responses" and _is_models_item(message)):
             repaired += _as_messages(owed)
