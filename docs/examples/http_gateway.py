@@ -1,6 +1,9 @@
-"""A gateway over HTTP. It needs the extra `gateway`, starlette and uvicorn.
+r"""A gateway over HTTP.
 
-    GATEWAY_TOKEN=… python http_gateway.py WORKSPACE STATE_FOLDER PORT
+    pip install ".[gateway]" starlette uvicorn
+    GATEWAY_TOKEN=secret python http_gateway.py bot/workspace bot/state 8000
+    curl localhost:8000/messages -H "Authorization: Bearer secret" \
+        -d '{"channel": "web", "peer": "1", "text": "Hello"}'
 
 A channel posts the fields of a Message to /messages, and gets the reply as it is written. Every few
 seconds it posts to /tick, and gets the reminders to send. It proves itself with the token, because
@@ -19,6 +22,8 @@ from starlette.routing import Route
 
 from openclaw_core import gateway as gw
 
+if len(sys.argv) != 4 or not os.environ.get("GATEWAY_TOKEN"):
+    sys.exit(__doc__)
 workspace, state, port = sys.argv[1:]
 gateway, token = gw.Gateway(workspace, state), f"Bearer {os.environ['GATEWAY_TOKEN']}".encode()
 
@@ -30,8 +35,8 @@ async def serve(request):
         return JSONResponse([{"to": asdict(each.to), "text": each.text} for each in await gateway.tick()])
     try:
         message = gw.Message(**await request.json())
-    except (TypeError, ValueError):
-        return Response("Send JSON with channel, peer and text.", 400)
+    except (TypeError, ValueError) as error:
+        return Response(f"Send JSON with channel, peer and text: {error}", 400, media_type="text/plain")
     return StreamingResponse(gateway.stream(message), media_type="text/plain")
 
 

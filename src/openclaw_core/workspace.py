@@ -217,8 +217,9 @@ class Workspace:
         Raises:
             BudgetError: `budget.tokens` cannot hold even the prompt's frame.
             TokenizerError: The tokenizer is unknown, or its vocabulary is not at hand.
+            UsageError: `tools` were made for someone else's session.
         """
-        tools = _listed(tools)
+        tools = self._own_tools(session, tools)
         inputs = self._live.inputs(self._live.visit(session), skills, tools, recall, sandbox)
         return self._live.prompt(inputs, _budget(budget, tools))
 
@@ -262,7 +263,7 @@ class Workspace:
 
         expect("state", state, Mapping | None)
         expect_function("embedder", embedder)
-        tools = _listed(tools)
+        tools = self._own_tools(session, tools)
         budget = for_turns(_budget(budget, tools))
 
         def current(visit: Visit) -> Snapshot:
@@ -296,7 +297,9 @@ class Workspace:
     ) -> Snapshot:
         """All that the session may see now, for `assemble`. The arguments are those of `prompt`."""
         return self._live.snapshot(
-            self._live.inputs(self._live.visit(session), skills, _listed(tools), recall, sandbox)
+            self._live.inputs(
+                self._live.visit(session), skills, self._own_tools(session, tools), recall, sandbox
+            )
         )
 
     def skills(self) -> "SkillList":
@@ -407,6 +410,7 @@ class Workspace:
             ),
             FileTools(self.files(session), limits) if files else None,
             visit,
+            session,
             write=write and is_writable(live.host),
             skills=skills is not None and visit.session.kind in skills.sessions,
         )
@@ -449,7 +453,7 @@ class Workspace:
         from .analysis.analysis import Analysis, Sources
 
         expect("budget", budget, Budget | None)
-        then, tools, live = copy(self), _listed(tools), self._live
+        then, tools, live = copy(self), self._own_tools(session, tools), self._live
         if on is not None:
             then._live = LiveWorkspace(live.host, live.layout, live.choice, _day(on))
         snapshot = then.snapshot(session, tools=tools)
@@ -482,6 +486,21 @@ class Workspace:
             writable(self._live.host), self._live.open()[1], self.prompt("main", skills=()), dry_run
         )
 
+    def _own_tools(self, session: Session | str, tools: Iterable[object]) -> list[object]:
+        """Tools keep the rights of the session that they were made for, so in another's chat they leak."""
+        listed: list[object] = [tools] if isinstance(tools, str) else as_list("tools", tools)
+        for tool in listed:
+            bound = getattr(tool, "session", None)
+            if isinstance(bound, Session | str) and bound != session:
+                theirs, own = self.session(bound), self.session(session)
+                is_private = theirs.is_owners or theirs.key is not None
+                if is_private and theirs != own and not (theirs.is_owners and own.is_owners):
+                    raise UsageError(
+                        f"these tools act for another session, a {theirs.kind} one; "
+                        "give each session its own, from ws.tools(session)"
+                    )
+        return listed
+
     def __repr__(self) -> str:
         return f"<Workspace {self._live.choice.folder or '(discovered)'}>"
 
@@ -501,7 +520,3 @@ def _day(given: date | str) -> date:
         return date.fromisoformat(str(given)[:10])
     except ValueError:
         raise UsageError(f"on must be a date such as 2026-03-23, not {given!r}") from None
-
-
-def _listed(tools: Iterable[object]) -> list[object]:
-    return [tools] if isinstance(tools, str) else as_list("tools", tools)

@@ -23,6 +23,7 @@ def binding(**match):
         (telegram(groupAllowFrom=["-100"]), "never-matches", "groupAllowFrom.0"),
         (telegram(allowFrom=["accessGroup:hush"]), "never-matches", "allowFrom.0"),
         (telegram(groups={"Family": {}}), "never-matches", "groups.Family"),
+        ({**telegram(), "commands": {"ownerAllowFrom": ["hush:1"]}}, "never-matches", "ownerAllowFrom.0"),
         (telegram(dmPolicy="open"), "never-matches", "channels.telegram"),
         ({**telegram(), "bindings": [binding(channel="telgram")]}, "never-matches", "bindings.0"),
         ({**telegram(), "bindings": [binding(accountId="hush")]}, "never-matches", "bindings.0"),

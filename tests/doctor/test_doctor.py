@@ -155,9 +155,10 @@ def test_a_secret_is_placed_but_never_shown(secret, codec):
     [
         ({"agent": {}}, ["legacy-key"]),
         (
-            {"channels": {"telegram": {"dmPolicy": "open"}}},
-            ["open-dm", "shared-main", "no-owner", "never-matches"],
+            {"channels": {"telegram": {"dmPolicy": "open", "allowFrom": ["*"]}}},
+            ["open-dm", "shared-main", "no-owner"],
         ),
+        ({"channels": {"telegram": {"dmPolicy": "open"}}}, ["shared-main", "no-owner", "never-matches"]),
         ({"channels": {"telegram": {"allowFrom": [1, 2]}}}, ["shared-main", "no-owner"]),
         ({"channels": {"telegram": {"allowFrom": [1, 2]}}, "session": {"dmScope": "per-peer"}}, ["no-owner"]),
         ({"channels": {"telegram": {"allowFrom": [1]}}}, []),

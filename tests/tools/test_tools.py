@@ -141,3 +141,19 @@ def test_a_tool_may_be_an_async_function():
 
     assert (asyncio.run(double.arun({"number": 2})), double.run({"number": 3})) == ("4", "6")
     assert "error" in asyncio.run(double.arun("{}"))
+
+
+@pytest.mark.parametrize("opening", ["prompt", "chat", "snapshot", "analyze"])
+@pytest.mark.parametrize(
+    ("made_for", "given_to"), [("main", GROUP), (GROUP, "main"), (GROUP, oc.Session("group", "other"))]
+)
+def test_tools_of_someone_elses_session_are_refused(opening, made_for, given_to):
+    workspace = virtual(FILES)
+    with pytest.raises(oc.UsageError, match="another session"):
+        getattr(workspace, opening)(given_to, tools=workspace.tools(made_for))
+
+
+@pytest.mark.parametrize(("made_for", "given_to"), [("main", "cron"), ("main", oc.Session("main"))])
+def test_the_owners_sessions_may_share_tools(made_for, given_to):
+    workspace = virtual(FILES)
+    assert "memory_search" in workspace.prompt(given_to, tools=workspace.tools(made_for)).text

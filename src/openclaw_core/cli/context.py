@@ -49,7 +49,7 @@ def context(arguments: Namespace) -> None:
         if turn:
             say("")
             _show(turn)
-            say(f"\n{turn.text.strip() or 'This message needs nothing more.'}")
+            say(f"\n{turn.text.strip() or 'This message needs nothing beyond the prompt above.'}")
     warn_briefly(built.diagnostics)
     if arguments.html:
         host = LocalHost()

@@ -41,11 +41,14 @@ def check_access(config: Config) -> tuple[Diagnostic, ...]:
 
 
 def _owners(config: Config) -> Iterator[Diagnostic]:
-    fix = "write it as <channel>:<id>"
+    fix, channels = "write it as <channel>:<id>", channel_names(config)
     for index, entry in enumerate(config.block(Commands, "commands").owner_allow_from):
-        if entry.startswith(ACCESS_GROUP) or not named_senders(config, [entry]):
-            yield _never_matches(config, f"commands.ownerAllowFrom.{index}", "it names no one sender", fix)
-    if channel_names(config) and not owners(config):
+        key, senders = f"commands.ownerAllowFrom.{index}", named_senders(config, [entry])
+        if entry.startswith(ACCESS_GROUP) or not senders:
+            yield _never_matches(config, key, "it names no one sender", fix)
+        elif channels and all(sender.channel not in channels for sender in senders):
+            yield _never_matches(config, key, "its channel is not in the config", "correct it, or remove it")
+    if channels and not owners(config):
         message = "no one is the owner, so no chat gets MEMORY.md, USER.md or the owner's tools"
         fix = "list the owner in commands.ownerAllowFrom, as <channel>:<id>"
         yield diagnose("no-owner", config.name, message, fix)

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from ..errors import AccessDenied, OpenClawError, UsageError
+from ..session import Session
 from ..text.plain import one_line
 
 Result = dict[str, Any]
@@ -33,10 +34,14 @@ class Tool:
         name: The function's name.
         description: Its docstring, on one line.
         is_async: Whether the function is.
+        session: Whose rights it acts with, if it is bound to a session. No one else's chat accepts it.
     """
 
-    def __init__(self, function: Callable[..., Result | Awaitable[Result]]) -> None:
+    def __init__(
+        self, function: Callable[..., Result | Awaitable[Result]], *, session: Session | str | None = None
+    ) -> None:
         update_wrapper(self, function)
+        self.session = session
         self._function = function
         self._arguments, self._schema = _describe(getattr(function, "__func__", function))
         self.is_async = inspect.iscoroutinefunction(function)

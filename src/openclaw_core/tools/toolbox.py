@@ -5,6 +5,7 @@ from typing import Any
 
 from ..config.visit import Visit
 from ..prompt.frame import TOOL_ADVICE
+from ..session import Session
 from .context_tools import ContextTools
 from .file_tools import FileTools
 from .memory_tools import MemoryTools
@@ -16,6 +17,7 @@ def session_tools(
     context: ContextTools,
     files: FileTools | None,
     visit: Visit,
+    session: Session | str,
     *,
     write: bool,
     skills: bool,
@@ -39,7 +41,7 @@ def session_tools(
     if files:
         may_write = write and (visit.session.is_owners or bool(audience.chat_folder))
         offered += [(files.read, True), (files.ls, True), (files.write, may_write), (files.edit, may_write)]
-    return [Tool(function) for function, allowed in offered if allowed]
+    return [Tool(function, session=session) for function, allowed in offered if allowed]
 
 
 def describe_tools() -> list[tuple[str, str, dict[str, Any]]]:

@@ -120,3 +120,9 @@ def test_an_item_stored_twice_goes_once_and_an_unknown_shape_stays():
 def test_an_unknown_item_is_not_taken_apart():
     item = {"type": "novel", "tool_calls": [{"id": "a"}], "content": [{"type": "tool_result"}]}
     assert gw.History((ASKED, item)).for_model() == [ASKED, item]
+
+
+def test_a_result_makes_no_calls():
+    call = {"role": "assistant", "content": [{"type": "toolCall", "id": "a", "name": "n"}]}
+    result = {"role": "toolResult", "toolCallId": "a", "content": [{"type": "toolCall", "id": "b"}]}
+    assert gw.History((ASKED, call, result)).for_model() == [ASKED, call, result]

@@ -28,7 +28,10 @@ def check(model: type, data: object) -> tuple[Any, list[tuple[tuple[int | str, .
     try:
         return _validator(model).validate_python(data), []
     except ValidationError as error:
-        return None, [(each["loc"], each["msg"].removeprefix("Value error, ")) for each in error.errors()]
+        return None, [
+            (each["loc"], each["msg"].removeprefix("Value error, ").replace("valid tuple", "valid list"))
+            for each in error.errors()
+        ]
 
 
 @cache

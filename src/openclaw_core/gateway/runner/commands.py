@@ -106,8 +106,13 @@ class ChatCommand:
             return Verdict(asked, is_approved)
         if is_approved and (sender := self.services.pairings.approve(code)):
             return f"Approved {one_line(sender.peer)} on {one_line(sender.channel)}."
-        waiting = "" if code else "\n\n".join(map(str, self.services.pending.waiting()))
-        return waiting or "That code is unknown or has expired."
+        if code:
+            return "That code is unknown or has expired."
+        senders = [
+            f"{one_line(sender.peer)} on {one_line(sender.channel)} asks to be let in: /approve {its_code}"
+            for its_code, sender in self.services.pairings.pending().items()
+        ]
+        return "\n\n".join([*map(str, self.services.pending.waiting()), *senders]) or "Nothing is waiting."
 
     async def _answer(self, name: str) -> str:
         services, session = self.services, self.occasion.session

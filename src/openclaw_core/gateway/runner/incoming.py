@@ -5,6 +5,7 @@ import json
 import logging
 from typing import NamedTuple
 
+from ...config.channels import find_account
 from ...config.owners import configured_owners, is_owner, sender_of
 from ...errors import AccessDenied, ModelError
 from ...session import Session, split_key
@@ -79,6 +80,9 @@ def _admit(
         if not (decision := admit(config, message, paired=is_paired, owners=also)):
             if decision.verdict == "pair" and (code := services.pairings.request(message)):
                 speech.add(f"I do not know you yet. Ask my owner to send me: /approve {code}")
+            # Most refusals are routine, but a channel that the config lacks is the operator's slip.
+            level = logging.INFO if find_account(config, message.chat) else logging.WARNING
+            logging.getLogger("openclaw_core").log(level, "a message was not admitted: %s", decision.reason)
             return decision.reason
         agent, session, _ = route(config, message, also)
         workspace = workspaces.of(agent)

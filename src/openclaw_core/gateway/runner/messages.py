@@ -87,7 +87,7 @@ def _said(message: Stored) -> Iterator[ai.ModelResponsePart]:
     if isinstance(content := message.get("content"), str) and content:
         yield ai.TextPart(content)
     for block in blocks_of(message):
-        if block.get("type") in _TEXTS:
+        if block.get("type") in _TEXTS and block.get("text"):
             yield ai.TextPart(str(block["text"]), **_origin(block, message))
         elif block.get("type") == "thinking" and "provider" in block:  # Another's could not be verified.
             signature = block.get("thinkingSignature")

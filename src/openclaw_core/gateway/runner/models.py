@@ -99,6 +99,7 @@ def _named(config: Config, name: str, host: Host) -> Models:
         else:
             raise UsageError(f"its api is none of {', '.join(_APIS)}")
     except (UserError, ValueError, TypeError, ImportError) as error:
-        raise UsageError(f"cannot use the model {name}: {error}") from None
+        cause = str(error).partition(" or pass it via")[0]  # The rest is for those who call Pydantic AI.
+        raise UsageError(f"cannot use the model {name}: {cause}") from None
     window = next((each.context_window for each in served.models if each.id == rest[0]), None)
     return Models(model, (f"{provider.removesuffix('-chat')}/{rest[0]}",), window or 0)

@@ -134,7 +134,7 @@ class Shell:
 
     def tool(self, session: Session | str, ask: Callable[[Command, str], object] | None = None) -> Tool:
         """The `exec` tool. A command that needs approval is handed to `ask`, with the reason."""
-        return Tool(_ExecTool(self, self._workspace.session(session), ask).exec)
+        return Tool(_ExecTool(self, self._workspace.session(session), ask).exec, session=session)
 
     def _settings(self, session: Session) -> ExecSettings:
         agent = find_agent(self._workspace.config, session.agent)

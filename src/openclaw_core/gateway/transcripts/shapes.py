@@ -54,8 +54,8 @@ def blocks_of(message: ModelMessage, key: str = "content") -> list[dict[str, Any
 def calls_in(message: ModelMessage) -> list[Call]:
     if message.get("type") in _CALL_ITEMS:
         return [Call("responses", message.get("call_id"), message)]
-    if "role" not in message:
-        return []  # An item that we do not know is sent as it is.
+    if message.get("role") in (None, "tool", "toolResult"):
+        return []  # A result, or an item that we do not know, is sent as it is.
     blocks = [block for block in blocks_of(message) if str(block.get("type")) in _CALL_BLOCKS]
     return [
         *(Call(_CALL_BLOCKS[block["type"]], block.get("id"), block) for block in blocks),
