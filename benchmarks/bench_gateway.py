@@ -3,6 +3,7 @@
 import asyncio
 import random
 from itertools import count, cycle
+from statistics import median
 
 import samples
 from pydantic_ai import Agent, ExternalToolset, RequestUsage
@@ -65,10 +66,10 @@ def whole_messages(scratch, workspace):
         message = gw.Message("chat", "1", samples.sentence(rng), id=next(ids))
         loop.run(gateway.handle(message, session="main"))
 
-    def alone():
+    def alone(times):
         history, info = last["messages"], last["info"]
         agent = Agent(model, instructions=info.instructions, toolsets=[ExternalToolset(info.function_tools)])
-        return ms(lambda: loop.run(agent.run(message_history=history)))
+        return ms(lambda: loop.run(agent.run(message_history=history)), times)
 
     async def at_once():
         sent = (gw.Message("chat", peer, f"number {n}", id=n) for n in range(5) for peer in range(200))
@@ -81,8 +82,10 @@ def whole_messages(scratch, workspace):
         for place, before in ((10, 0), (100, 68)):
             for _ in range(before):
                 ours()
-            yield Row(f"`Gateway.handle`, around message {place}", ms(ours), "Pydantic AI alone", alone())
+            # In turns, so that both meet the same histories and the same load.
+            own, bare = map(median, zip(*[(ms(ours, 1), alone(1)) for _ in range(21)], strict=True))
+            yield Row(f"`Gateway.handle`, around message {place}", own, "Pydantic AI alone", bare)
         each = ms(lambda: loop.run(at_once()), 1) / 1_000
         yield Row(
-            "a message of 200 chats at once, none lost or reordered", each, "Pydantic AI alone", alone()
+            "a message of 200 chats at once, none lost or reordered", each, "Pydantic AI alone", alone(21)
         )

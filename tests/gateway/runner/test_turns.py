@@ -143,7 +143,9 @@ def test_who_is_answered_and_who_may_give_which_command(running):
     assert running.say("owner", f"/approve {code}", **in_group).startswith("You may not")
     assert running.say("guest", "/new", **in_group).startswith("You may not")
     assert running.say("owner", "/new@moss_bot", **in_group) == "Started afresh."
+    assert running.say("owner", "/approve") == f"guest on chat asks to be let in: /approve {code}"
     assert running.say("owner", f"/approve {code.lower()}") == "Approved guest on chat."
+    assert running.say("owner", "/approve") == "Nothing is waiting."
     assert CLAUDE in running.say("guest", "/status")
     assert "skills: about" in running.say("guest", "/context")
     assert "/compact" in running.say("guest", "/help")
