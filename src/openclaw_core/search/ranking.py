@@ -131,8 +131,10 @@ def _likeness(corpus: Corpus, pool: list[int]) -> Scores:
     ends, counts = corpus.term_ends[pool].tolist(), corpus.counts[pool].tolist()
     terms = np.concatenate([corpus.terms[end - count : end] for end, count in zip(ends, counts, strict=True)])
     distinct, columns = np.unique(terms, return_inverse=True)
-    has = np.zeros((len(pool), len(distinct)), np.float32)
-    has[np.repeat(np.arange(len(pool)), counts), columns] = 1
-    shared = has @ has.T
+    has = np.zeros((len(pool), (len(distinct) // 64 + 1) * 64), np.bool_)
+    has[np.repeat(np.arange(len(pool)), counts), columns] = True
+    # As bits, since a matrix product waits for its threads: milliseconds, on a busy machine.
+    bits = np.packbits(has, axis=1).view(np.uint64).T.copy()
+    shared = np.bitwise_count(bits[:, :, None] & bits[:, None, :]).sum(0, np.int32).astype(np.float32)
     sizes = shared.diagonal()
     return np.asarray(shared / np.maximum(sizes[:, None] + sizes - shared, 1), np.float64)

@@ -380,3 +380,11 @@ def test_thoughts_and_a_closing_token_are_not_sent(running, said):
     running.start(model=GPT_CHAT)
     assert running.say("owner", "a", said.format(text)) == text
     assert "".join(running.stream("owner", "b", said.format(text))) == text
+
+
+def test_a_channel_that_the_config_lacks_is_logged(running, caplog):
+    gateway = running.start().gateway
+    with caplog.at_level(logging.WARNING, "openclaw_core"):
+        reply = running.loop.run(gateway.handle(gw.Message("absent", "1", "hello")))
+    assert (reply.text, reply.reason in caplog.text) == ("", True)
+    assert "'absent'" in reply.reason
