@@ -1,6 +1,5 @@
 """What is kept beside a chat's transcripts: the state of its opening, and which messages it has had."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,15 +10,15 @@ from pydantic_ai.messages import ModelMessage
 from ...chat import Chat
 from ...errors import host_faults
 from ...files.cache import MEBIBYTE, Cache
-from ...host.base import PRIVATE, WritableHost
+from ...host.base import WritableHost
 from ...prompt.turns.known import digest
 from ...text import paths
 from ..policy.message import Message
-from ..storage import FORMAT, MAX_STORE_BYTES
 from ..transcripts.history import History
 from ..transcripts.transcript import Transcript
+from .chat_file import Record, read_record, write_record
 
-_STATE = "chat.json"
+_STATE = "chat.log"
 _HANDLED = "handled.log"
 _REMEMBERED_BYTES = 17 * 1_000
 _CHARS_A_TOKEN = 4
@@ -42,14 +41,14 @@ class Settled(NamedTuple):
 class HeldChat:
     """`compaction` is the id of the one after which it opened, or None if it must reopen.
 
-    `last_entry` is the last that we wrote.
+    `last_entry` is the last that we wrote, and `stored` what its file holds.
     """
 
     chat: Chat
     setting: object
     compaction: str | None
     last_entry: str = ""
-    is_stored: bool = False
+    stored: Record | None = None
     settled: Settled | None = None
 
 
@@ -70,10 +69,10 @@ class ChatStore:
     ) -> HeldChat:
         if history.ids or history.summary:
             # Without its state, the chat reopens.
-            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-                data = json.loads(self._host.read(_beside(transcript, _STATE), MAX_STORE_BYTES))
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+                data = read_record(self._host, _beside(transcript, _STATE))
                 if data["transcript"] == paths.basename(transcript.path):
-                    return HeldChat(start(state=data["state"]), setting, data["compaction"], is_stored=True)
+                    return HeldChat(start(state=data["state"]), setting, data["compaction"], stored=data)
             return HeldChat(start(), setting, None)
         return HeldChat(start(), setting, history.compaction_id)
 
@@ -90,8 +89,9 @@ class ChatStore:
             "compaction": held.compaction,
             "state": held.chat.state,
         }
-        self._host.replace(_beside(transcript, _STATE), json.dumps(FORMAT | data).encode(), PRIVATE)
-        held.is_stored = True
+        stored, held.stored = held.stored, None  # A write that fails leaves it unknown.
+        write_record(self._host, _beside(transcript, _STATE), data, stored)
+        held.stored = data
 
     @host_faults
     def was_handled(self, folder: str, receipt: str) -> bool:
