@@ -61,10 +61,12 @@ def _has_run(data: dict[str, Any]) -> bool:
 
 def _job(data: dict[str, Any]) -> Job:
     when, payload = data["schedule"], data["payload"]
-    if payload["kind"] not in ("systemEvent", "agentTurn") or any(map(data.get, _CONDITIONS)):
+    if payload["kind"] not in ("systemEvent", "agentTurn"):
+        raise UsageError("its payload's kind is neither systemEvent nor agentTurn")
+    if any(map(data.get, _CONDITIONS)):
         raise UsageError("it runs a command or a script")
     if when["kind"] not in ("at", "every", "cron"):
-        raise UsageError("it waits on a process")
+        raise UsageError("its schedule's kind is none of at, every and cron")
     at = datetime.fromisoformat(when["at"]) if when["kind"] == "at" else None
     delivery = data.get("delivery") or payload
     if delivery.get("mode") == "webhook":
