@@ -96,7 +96,7 @@ def test_openclaws_jobs_are_read_from_its_file_and_its_database(schedule, tmp_pa
         )
     config = oc.load_config(tmp_path / "openclaw.json")
     assert [each.job.name for each in schedule().jobs(config)] == ["hourly", "once"]
-    assert "'script' is not run: it runs a command" in caplog.text
+    assert "'script' is not run: its payload is no message" in caplog.text
     now[0] += timedelta(hours=1)
     for claimed in schedule().claim(config):
         schedule().finish(claimed)

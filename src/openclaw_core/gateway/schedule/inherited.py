@@ -62,7 +62,7 @@ def _has_run(data: dict[str, Any]) -> bool:
 def _job(data: dict[str, Any]) -> Job:
     when, payload = data["schedule"], data["payload"]
     if payload["kind"] not in ("systemEvent", "agentTurn"):
-        raise UsageError("its payload's kind is neither systemEvent nor agentTurn")
+        raise UsageError("its payload is no message: its kind is neither systemEvent nor agentTurn")
     if any(map(data.get, _CONDITIONS)):
         raise UsageError("it runs a command or a script")
     if when["kind"] not in ("at", "every", "cron"):
