@@ -489,16 +489,17 @@ class Workspace:
     def _own_tools(self, session: Session | str, tools: Iterable[object]) -> list[object]:
         """Tools keep the rights of the session that they were made for, so in another's chat they leak."""
         listed: list[object] = [tools] if isinstance(tools, str) else as_list("tools", tools)
-        for tool in listed:
-            bound = getattr(tool, "session", None)
-            if isinstance(bound, Session | str) and bound != session:
-                theirs, own = self.session(bound), self.session(session)
-                is_private = theirs.is_owners or theirs.key is not None
-                if is_private and theirs != own and not (theirs.is_owners and own.is_owners):
-                    raise UsageError(
-                        f"these tools act for another session, a {theirs.kind} one; "
-                        "give each session its own, from ws.tools(session)"
-                    )
+        marks = (getattr(tool, "session", None) for tool in listed)
+        for bound in dict.fromkeys(each for each in marks if isinstance(each, Session | str)):
+            if bound == session:
+                continue
+            theirs, own = self.session(bound), self.session(session)
+            is_private = theirs.is_owners or theirs.key is not None
+            if is_private and theirs != own and not (theirs.is_owners and own.is_owners):
+                raise UsageError(
+                    f"these tools act for another session, a {theirs.kind} one; "
+                    "give each session its own, from ws.tools(session)"
+                )
         return listed
 
     def __repr__(self) -> str:

@@ -12,11 +12,10 @@ from ..budget.limits import check_size
 from ..config.agents import find_agent
 from ..errors import InstallError, expect, host_faults
 from ..files.reader import Reader
-from ..files.tree import Access, FileTree
 from ..host.base import WritableHost
 from ..host.choice import writable
 from ..skills.gates import Found
-from ..skills.install import put_in_place, validate
+from ..skills.install import put_in_place, skills_folder, validate
 from ..skills.loading import SKILL_FILE, judge_all
 from ..skills.package import Member, read_archive
 from ..skills.skill import Skill, Tier
@@ -157,9 +156,8 @@ class ClawHub:
             is_occupied = self._exists(name.slug)
             if is_occupied and force is not True:
                 self._check_untouched(name, entry)
-                if entry and not entry.get(
-                    "ownerHandle"
-                ):  # Only a slug that one owner has tells whose it was.
+                # Only a slug that one owner has tells whose it was.
+                if entry and not entry.get("ownerHandle"):
                     self._registry.resolve(name._replace(owner=None))
             now = int(host.now().timestamp() * 1_000)
             origin, entry = describe(release._download, release._members, self._transport.url, now)
@@ -243,8 +241,7 @@ class ClawHub:
         raise InstallError(f"{folder} {cause}; use --force to lose what is there")
 
     def _folder(self, slug: str) -> str:
-        tree = FileTree(Reader(self._workspace.host), Access(self._top))
-        return f"{[*tree.spellings('skills'), tree.at('skills')][0].path}/{slug}".rstrip("/")
+        return f"{skills_folder(self._workspace.host, self._top)}/{slug}".rstrip("/")
 
     def _exists(self, slug: str) -> bool:
         return self._workspace.host.stamps([self._folder(slug)]) != [None]

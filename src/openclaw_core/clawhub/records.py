@@ -89,9 +89,8 @@ def _tree_at(host: Host, folder: str, skipped: str) -> Tree:
 
 def _digest(tree: Tree) -> str:
     def listed(level: Tree, above: str) -> Iterator[dict[str, str]]:
-        for name in sorted(
-            level, key=lambda name: name.encode("utf-16-be", "surrogatepass")
-        ):  # As JavaScript sorts.
+        # As JavaScript sorts.
+        for name in sorted(level, key=lambda name: name.encode("utf-16-be", "surrogatepass")):
             if isinstance(node := level[name], dict):
                 yield {"path": above + name, "type": "directory"}
                 yield from listed(node, f"{above}{name}/")

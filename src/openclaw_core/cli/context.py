@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ..display.terminal import bar, say, say_json, say_table, warn_briefly
@@ -34,7 +34,7 @@ def context(arguments: Namespace) -> None:
     workspace, session, budget = open_workspace(arguments), arguments.session, budget_from(arguments)
     if arguments.on and arguments.message is not None:
         raise UsageError("give --on or --message, not both")
-    turn, analyze = None, partial(workspace.analyze, session, budget, on=arguments.on)
+    turn, analyze = None, cache(partial(workspace.analyze, session, budget, on=arguments.on))
     if arguments.message is not None:
         chat = workspace.chat(session, budget)
         turn, built = chat.turn(arguments.message), chat.prompt

@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..display.terminal import say, say_json, say_result, say_table
 from ..errors import InstallError, UsageError
-from ..files.reader import Reader
-from ..files.tree import Access, FileTree
 from ..host.base import WritableHost
 from ..host.choice import writable
 from ..host.local import LocalHost
@@ -130,6 +128,8 @@ def _take(hub: "ClawHub", release: "Release", arguments: Namespace) -> dict[str,
 
 
 def _root(arguments: Namespace) -> tuple[WritableHost, str]:
+    from ..skills.install import skills_folder
+
     if arguments.managed and not folder_from(arguments):
         host, state = (
             writable(LocalHost()),
@@ -139,8 +139,7 @@ def _root(arguments: Namespace) -> tuple[WritableHost, str]:
         workspace = open_workspace(arguments)
         host, state = writable(workspace.host), workspace.config.state_dir
         if not arguments.managed:
-            tree = FileTree(Reader(host), Access(workspace.path))
-            return host, [*tree.spellings("skills"), tree.at("skills")][0].path
+            return host, skills_folder(host, workspace.path)
     if state is None:
         raise InstallError("this workspace belongs to no install, so it has no managed skills; drop --global")
     return host, f"{state}/skills"

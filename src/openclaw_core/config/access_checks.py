@@ -68,7 +68,7 @@ def _channel(config: Config, name: str) -> Iterator[Diagnostic]:
             if is_name(name, id_) or (name == "telegram" and not re.fullmatch(r"-?\d+|\*", id_)):
                 yield _never_matches(config, f"{list_key}.{id_}", "it is not an id", "use the chat's id")
     for account in accounts(config, name).values():
-        if account.dm_policy == "open" and EVERYONE not in (account.settings.allow_from or ()):
+        if account.dm_policy == "open" and not account.lists_everyone:
             message = f'channels.{name} is `open`, but without "*" in allowFrom it admits only those listed'
             fix = 'add "*" to the allowFrom of the channel, or set dmPolicy to allowlist'
             yield diagnose("never-matches", config.name, message, fix)

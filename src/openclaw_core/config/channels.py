@@ -34,6 +34,10 @@ class Account:
         takes_any = self.enabled and all(layer.dm.enabled for layer in self.layers)
         return (self.settings.dm_policy or "pairing") if takes_any else "disabled"
 
+    @property
+    def lists_everyone(self) -> bool:
+        return EVERYONE in (self.settings.allow_from or ())
+
 
 def channel_names(config: Config) -> list[str]:
     keys = config.block(Block, "channels").given_keys

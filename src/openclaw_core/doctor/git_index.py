@@ -50,9 +50,8 @@ def tracked_names(reader: Reader, top: str) -> set[str]:
         return set()
     try:
         names, rest = read("index")
-        if rest.startswith(
-            b"link"
-        ):  # A split index names its base, and which of that one's entries are gone.
+        # A split index names its base, and which of that one's entries are gone.
+        if rest.startswith(b"link"):
             base, bitmaps = rest[8 : 8 + hashes.oid_length], rest[8 + hashes.oid_length :]
             gone = EWAHBitmap(bitmaps).bits
             names += [name for at, name in enumerate(read(f"sharedindex.{base.hex()}")[0]) if at not in gone]

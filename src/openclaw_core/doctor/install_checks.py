@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..config.agents import roster
-from ..config.channels import EVERYONE, accounts, channel_names
+from ..config.channels import accounts, channel_names
 from ..config.install import OLD_WORKSPACE, absolute, is_default_state
 from ..config.main_key import why_main_key_is_shared
 from ..config.model import Config
@@ -79,8 +79,7 @@ def _settings(config: Config) -> Iterator[tuple[str, str, str]]:
     with suppress(ConfigError):  # The config's own diagnostics name it.
         for name in channel_names(config):
             if any(
-                account.dm_policy == "open" and EVERYONE in (account.settings.allow_from or ())
-                for account in accounts(config, name).values()
+                each.dm_policy == "open" and each.lists_everyone for each in accounts(config, name).values()
             ):
                 fix = "set its dmPolicy to pairing or allowlist"
                 yield "open-dm", f"channels.{name} lets anyone message the agent", fix

@@ -60,6 +60,10 @@ class FileTree:
         resolve = self.reader.resolve if self.reader.watch(path) is None else self.reader.follow
         return Place(name, path, resolve(path), "link")
 
+    def as_spelled(self, name: str) -> Place:
+        """The first of its `spellings` or, without any, where it would be."""
+        return next(iter(self.spellings(name)), None) or self.at(name)
+
     def spellings(self, name: str) -> list[Place]:
         """Every entry that bears this name in any letter case, the exact one first."""
         if paths.is_absolute(name) or ".." in name.split("/"):

@@ -61,8 +61,7 @@ def own_folder(tree: FileTree) -> Place:
 
 
 def _folder(tree: FileTree, name: str) -> Place:
-    existing = tree.spellings(NOTES) if name == NOTES else []
-    return existing[0] if existing else tree.at(name)
+    return tree.as_spelled(name) if name == NOTES else tree.at(name)
 
 
 def todays_note(tree: FileTree, today: date) -> str | None:

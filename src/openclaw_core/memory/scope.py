@@ -60,7 +60,7 @@ def memory_file(tree: FileTree, path: str) -> Place:
         )
     place = tree.at(name)
     if not tree.reader.exists(place.path):
-        place = next(iter(tree.spellings(name)), place)
+        place = tree.as_spelled(name)
     if refusal := tree.memory_refusal(place):
         raise AccessDenied(f"{path!r}: {refusal.message}")
     return place

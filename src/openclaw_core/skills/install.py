@@ -10,8 +10,9 @@ from ..config.install import absolute_argument
 from ..errors import InstallError, StrPath, as_path, expect, host_faults
 from ..files.places import top_place
 from ..files.reader import Reader
+from ..files.tree import Access, FileTree
 from ..files.walk import Walk
-from ..host.base import WritableHost
+from ..host.base import Host, WritableHost
 from ..host.choice import writable
 from ..text import paths
 from .loading import (
@@ -55,6 +56,11 @@ def install_skill(
         raise InstallError(f"{target} is already there; use --force to replace it")
     put_in_place(host, target, members, occupied)
     return target
+
+
+def skills_folder(host: Host, top: str) -> str:
+    """As it is spelled there, if it exists."""
+    return FileTree(Reader(host), Access(top)).as_spelled("skills").path
 
 
 def put_in_place(

@@ -91,7 +91,7 @@ class FileRights:
         place = tree.at(name)
         if paths.is_absolute(name) or tree.reader.exists(place.path):
             return place
-        return next(iter(tree.spellings(name)), place)
+        return tree.as_spelled(name)
 
     def _is_own_note(self, place: Place) -> bool:
         """Only these count toward the chat's quota."""

@@ -1,6 +1,6 @@
 """A chat's stored state: a line that holds all of it, and then a line for what each later turn has shown.
 
-Most turns only show more lines, so storing one costs the same however long the chat is.
+Most turns only show more lines, so what is written for one does not grow with the chat.
 """
 
 import json
