@@ -42,6 +42,9 @@ def context(arguments: Namespace) -> None:
         built = analyze().prompt if arguments.on else workspace.prompt(session, budget)
     if arguments.strict:
         built.check()
+    if arguments.html:  # First, since a reader such as `head` may end the output early.
+        host = LocalHost()
+        host.replace(host.resolve(arguments.html), analyze().html().encode(), PRIVATE)
     if arguments.json:
         say_json(built.to_dict() | ({"turn": turn.to_dict()} if turn else {}))
     else:
@@ -51,9 +54,6 @@ def context(arguments: Namespace) -> None:
             _show(turn)
             say(f"\n{turn.text.strip() or 'This message needs nothing beyond the prompt above.'}")
     warn_briefly(built.diagnostics)
-    if arguments.html:
-        host = LocalHost()
-        host.replace(host.resolve(arguments.html), analyze().html().encode(), PRIVATE)
 
 
 def _show(built: "Prompt | Turn") -> None:
