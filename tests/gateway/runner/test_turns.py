@@ -247,6 +247,7 @@ def test_a_chat_recovers_if_claude_refuses_its_old_thinking(running):
     running.start().say("owner", "One")
     (path,) = running.state.glob("*/*.jsonl")
     path.write_text(path.read_text().replace("One", "Changed"))
+    running.start()  # One that is running holds the history, and would not meet the edit.
     assert [running.say("owner", "More") for _ in range(3)] == ["done"] * 3
     assert running.model.refused.pop()
 
