@@ -7,6 +7,7 @@ turns         [{files: {name: text}, turns: [{message, kind, lines | any_of, tod
               (any of the SKILL.md files in `any_of`)
 instructions  [{text, essential: [line numbers]}]
 locomo        LoCoMo's conversations, as its authors publish them
+questions     [{files: {name: text}, questions: [{query, kind, evidence: [lines]}]}]
 """
 
 import argparse
@@ -18,6 +19,7 @@ import re
 import tempfile
 from collections import defaultdict
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -97,21 +99,27 @@ def cuts(cases, scratch, openclaw):
             yield f"essential lines kept at {part}, {name}", f"{mean(shown):.3f}"
 
 
-def search(conversations, scratch, openclaw):
+def search(cases, scratch, openclaw, embedder):
     """The share of each question's evidence that is within the results."""
     found = defaultdict(list)
-    for number, conversation in enumerate(conversations):
-        notes, questions = _as_notes(conversation)
-        memory = oc.Workspace(samples.write(scratch / f"locomo-{number}", notes)).memory("main")
-        engines = {
-            "ours": lambda query, memory=memory: [hit.text for hit in memory.search(query, SEARCH_CHARS)]
-        }
-        for name, engine in (engines | _bm25s(notes)).items():
-            for query, evidence in questions:
-                results = engine(query)
-                found[name].append(mean(any(each in result for result in results) for each in evidence))
-    for name, shares in found.items():
-        yield f"evidence found, {name}", f"{mean(shares):.3f} of {len(shares)} questions"
+    for number, case in enumerate(cases):
+        case = _as_notes(case) if "conversation" in case else case
+        workspace = oc.Workspace(samples.write(scratch / f"notes-{number}", case["files"]))
+        memories = {"ours": workspace.memory("main")}
+        if embedder:
+            memories["hybrid"] = workspace.memory("main", embedder)
+        engines = {name: partial(_texts_found, memory) for name, memory in memories.items()}
+        for name, engine in (engines | _bm25s(case["files"])).items():
+            for question in case["questions"]:
+                results = engine(question["query"])
+                share = mean(any(each in result for result in results) for each in question["evidence"])
+                found[question["kind"], name].append(share)
+    for (kind, name), shares in sorted(found.items()):
+        yield f"evidence found, {kind}, {name}", f"{mean(shares):.3f} of {len(shares)} questions"
+
+
+def _texts_found(memory, query):
+    return [hit.text for hit in memory.search(query, SEARCH_CHARS)]
 
 
 def _as_notes(sample):
@@ -123,31 +131,28 @@ def _as_notes(sample):
             said[turn["dia_id"]] = flat(turn["text"])
             photo = f" (shared {turn['blip_caption']})" if "blip_caption" in turn else ""
             lines.append(f"- {turn['speaker']}: {flat(turn['text'])}{photo}")
-    answerable = (each for each in sample["qa"] if each["category"] != 5)
     questions = [
-        (each["question"], [said[id_] for id_ in each["evidence"] if id_ in said]) for each in answerable
+        {"query": each["question"], "kind": "LoCoMo", "evidence": evidence}
+        for each in sample["qa"]
+        if each["category"] != 5 and (evidence := [said[id_] for id_ in each["evidence"] if id_ in said])
     ]
-    return {name: "\n".join(lines) + "\n" for name, lines in notes.items()}, [
-        each for each in questions if each[1]
-    ]
+    return {"files": {name: "\n".join(lines) + "\n" for name, lines in notes.items()}, "questions": questions}
 
 
 def _bm25s(notes):
-    """Stemmed, with a bullet for a document. Nothing if it is not installed."""
+    """Stemmed, with a line for a document. Nothing if it is not installed."""
     try:
         import bm25s
         import Stemmer
     except ImportError:
         return {}
-    bullets = [line for name in sorted(notes) for line in notes[name].split("\n") if line.startswith("-")]
+    lines = [line for name in sorted(notes) for line in notes[name].split("\n") if line.strip()]
     index, quiet, stemmer = bm25s.BM25(), {"show_progress": False}, Stemmer.Stemmer("english")
-    index.index(bm25s.tokenize(bullets, stemmer=stemmer, **quiet), **quiet)
+    index.index(bm25s.tokenize(lines, stemmer=stemmer, **quiet), **quiet)
 
     def engine(query):
-        best = index.retrieve(
-            bm25s.tokenize(query, stemmer=stemmer, **quiet), k=min(80, len(bullets)), **quiet
-        )
-        return ["\n".join(bullets[at] for at in best[0][0])[:SEARCH_CHARS]]
+        best = index.retrieve(bm25s.tokenize(query, stemmer=stemmer, **quiet), k=min(80, len(lines)), **quiet)
+        return ["\n".join(lines[at] for at in best[0][0])[:SEARCH_CHARS]]
 
     return {"bm25s": engine}
 
@@ -157,10 +162,13 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", metavar="DATA", type=Path)
+    parser.add_argument("--embedder", metavar="MODEL", type=oc.LocalEmbedder, help="also search with this")
     peer.add_options(parser)
     arguments = parser.parse_args()
     logging.disable()
-    for name, measure in {"turns": needs, "instructions": cuts, "locomo": search}.items():
+    searching = partial(search, embedder=arguments.embedder)
+    measures = {"turns": needs, "instructions": cuts, "locomo": searching, "questions": searching}
+    for name, measure in measures.items():
         for path in arguments.data.glob(f"{name}.json*"):
             data = json.loads(
                 gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

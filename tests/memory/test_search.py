@@ -138,9 +138,10 @@ def test_recall_brings_back_what_a_cut_removed_within_the_budget():
 
 
 def test_recall_keeps_a_bullets_lead_in():
-    files = {note(90): "Never do this:\n" + "".join(f"- thing {n}\n" for n in range(5)) + "- wire money"}
+    things = [f"- thing {n}" + 95 * " etc." for n in range(5)]
+    files = {note(90): "\n".join(["Never do this:", *things, "- wire money"])}
     quoted = section(virtual(files).prompt("main", recall="money"), "recall").text
-    assert quoted.split("\n> ")[1:] == ["Never do this:", "…", "- thing 3", "- thing 4", "- wire money"]
+    assert quoted.split("\n> ")[1:] == ["Never do this:", "…", *things[3:], "- wire money"]
 
 
 def test_a_comment_in_a_fence_is_no_heading():

@@ -26,8 +26,8 @@ class Letters:
 def test_a_real_model_finds_by_meaning_and_keeps_exact_ids(sentence_model):
     workspace = virtual(NOTES)
     memory = workspace.memory("main", sentence_model)
-    assert workspace.memory("main").search("food intolerance") == []
-    assert [memory.search(query)[0].path for query in ("food intolerance", "vehicle", "INC-4471")] == [
+    assert workspace.memory("main").search("groundnut reaction") == []
+    assert [memory.search(query)[0].path for query in ("groundnut reaction", "vehicle", "INC-4471")] == [
         "memory/b.md",
         "memory/a.md",
         "memory/c.md",

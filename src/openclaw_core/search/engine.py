@@ -7,10 +7,12 @@ from itertools import islice
 import numpy as np
 
 from ..files.cache import Cache
-from .corpus import Corpus, Match, Scores
+from .corpus import Corpus, Scores
 from .embedder import Embedder
 from .ranking import as_hits, blend, fill, narrow, rank
+from .related import related_to
 from .results import Hits, Passage, Query
+from .scoring import Match, Sought, match
 from .terms import Analyzer
 from .times.weighing import Timing, in_periods, timing_of, weigh
 from .vectors import Vectors
@@ -32,8 +34,8 @@ class Engine:
         ranked = self._ranked(corpus, query, timing, max_chars // 20) if max_chars else ()
         hits = as_hits(corpus, fill(corpus, ranked, max_chars))
         if hits and len(hits[0].text) > max_chars:
-            match = self.analyzer.locate(self.analyzer.query(timing.subject), hits[0].text)
-            hits = [narrow(hits[0], match, max_chars)]
+            found = self.analyzer.locate(self.analyzer.query(timing.subject), hits[0].text)
+            hits = [narrow(hits[0], found, max_chars)]
         return Hits(hits, (), timing.periods, bool(timing.subject) or not timing.has_other_words)
 
     def passages(self, corpus: Corpus, query: Query) -> tuple[Passage, ...]:
@@ -43,7 +45,7 @@ class Engine:
 
     def match(self, corpus: Corpus, text: str, terms: dict[int, float]) -> Match:
         """For some of the `terms` of `text`, in each language of the corpus."""
-        return corpus.match(terms, self.analyzer.aliases(text, corpus.languages))
+        return match(corpus, Sought(terms, self.analyzer.aliases(text, corpus.languages), related_to(terms)))
 
     def similarity(self, corpus: Corpus, query: Query) -> Scores | None:
         """None without an embedder."""

@@ -8,6 +8,7 @@ from ..text.plain import clip
 from .corpus import Corpus, Scores
 from .results import Hit, Query
 
+_BESIDE = 0.25  # What a passage gets of the better of its two neighbours' likeness.
 _POOL = 100
 _LOOKED_AT = 3_000
 
@@ -19,7 +20,12 @@ def usual_similarity(similarity: Scores) -> float:
 
 def blend(corpus: Corpus, keyword: Scores, similarity: Scores, share: float) -> Scores:
     """Keyword scores and cosine similarities on one scale, on which the best of each is 1."""
-    lead = corpus.with_neighbours(np.maximum(similarity - usual_similarity(similarity), 0))
+    lead = np.maximum(similarity - usual_similarity(similarity), 0)
+    same_document = corpus.document_of[1:] == corpus.document_of[:-1]
+    beside = np.zeros(corpus.size)
+    beside[1:] = lead[:-1] * same_document
+    beside[:-1] = np.maximum(beside[:-1], lead[1:] * same_document)
+    lead = lead + _BESIDE * beside
     return (1 - share) * keyword / (keyword.max() or 1) + share * lead / (lead.max() or 1)
 
 

@@ -103,6 +103,10 @@ class Analyzer(dict[str, bytes]):
             if other != own
         }
 
+    def term(self, word: str) -> int:
+        """The hash of one folded word, or of one pair of unspaced characters."""
+        return hash(self._term(word))
+
     def pack(self, text: str) -> bytes:
         """The hashes of the terms in `text`, as 64-bit integers."""
         return self.pack_chunks(text.split())

@@ -9,7 +9,9 @@ from ..search.corpus import Corpus, Document, Scores
 from ..search.engine import Engine
 from ..search.passages import analyze
 from ..search.ranking import usual_similarity
+from ..search.related import related_to
 from ..search.results import Query
+from ..search.scoring import Sought, match_whole
 from ..text.plain import one_line
 from .catalog import Listing
 
@@ -32,7 +34,9 @@ class SkillChooser:
         times = Counter(np.frombuffer(analyzer.pack(query.text), np.int64).tolist())
         terms = {term: min(1, weight) * times[term] for term, weight in analyzer.query(query.text).items()}
         aliases = analyzer.aliases(query.text, texts.languages)
-        scores = texts.match_whole(terms, aliases) if terms else np.zeros(len(skills))
+        scores = (
+            match_whole(texts, Sought(terms, aliases, related_to(terms))) if terms else np.zeros(len(skills))
+        )
         if query.embedder and (similarity := self.engine.similarity(self.corpus(skills), query)) is not None:
             lead = np.maximum(
                 _best_of_each(self.corpus(skills), similarity) - usual_similarity(similarity), 0

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..corpus import Corpus, Scores
 from ..results import Period, Query, Ranking
+from ..scoring import Sought, match
 from ..terms import Analyzer, fold
 from .asking import telling_words
 from .periods import Reading, read_times
@@ -58,7 +59,7 @@ def timing_of(analyzer: Analyzer, corpus: Corpus, query: Query) -> Timing:
     terms = {term: 1.0 for term, weight in analyzer.weighted(telling).items() if weight > 0.5}
     # Words that no note holds are another way of asking, unless an embedder can make sense of them.
     is_found = terms and (
-        query.embedder or corpus.match(terms, analyzer.aliases(telling, corpus.languages)).evidence
+        query.embedder or match(corpus, Sought(terms, analyzer.aliases(telling, corpus.languages))).evidence
     )
     return Timing(
         rest if is_found or (telling and not reading.periods) else "", periods, named, bool(telling)
@@ -118,7 +119,7 @@ def _naming(analyzer: Analyzer, corpus: Corpus, timing: Timing) -> Scores:
         return np.zeros(corpus.size)
     days = [first for first, last in timing.periods if first == last and re.search(r"\d", timing.named)]
     spellings = [f"{day.day} {MONTHS[day.month - 1].replace('|', ' ')} {day:%m-%d}" for day in days]
-    return corpus.match(dict.fromkeys(analyzer.query(" ".join([timing.named, *spellings])), 1.0)).own
+    return match(corpus, Sought(dict.fromkeys(analyzer.query(" ".join([timing.named, *spellings])), 1.0))).own
 
 
 def _mentions(analyzer: Analyzer, corpus: Corpus, timing: Timing, query: Query, is_plan: bool) -> list[int]:
