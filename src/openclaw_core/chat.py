@@ -18,7 +18,7 @@ from .prompt.turns.changes import Changes, find_changes
 from .prompt.turns.known import SKILLS, Known, digest, known_from, texts_of
 from .prompt.turns.lines import holds_all
 from .prompt.turns.making import Candidates, Needs, Setting, make_turn
-from .prompt.turns.state import restore, save
+from .prompt.turns.state import Added, restore, save
 from .prompt.turns.turn import Turn
 from .search.embedder import Embedder
 from .search.results import Query
@@ -62,6 +62,7 @@ class Chat:
         # The snapshot and the notes that were last compared with what is known.
         self._compared: Snapshot | None = snapshot if state is None else None
         self._checked: Mapping[str, str] = {}
+        self._added: Added | None = None
 
     @property
     def prompt(self) -> Prompt:
@@ -103,9 +104,12 @@ class Chat:
                 reason = "more changed than a turn holds"
 
             turn, taken = made
-            _learn(known, changes, taken)
+            before = (known.texts, known.skills, set(known.notes))
             if snapshot is not self._compared:
                 known.catch_up(snapshot)
+            is_same = not (reason or any(changes)) and before == (known.texts, known.skills, known.notes)
+            added = _learn(known, changes, taken)
+            self._added = added if is_same else None
             self._prompt, self._known, self._compared = prompt, known, snapshot
             self._checked = notes.texts if notes else {}
         return replace(turn, diagnostics=snapshot.diagnostics + (notes.diagnostics if notes else ()))
@@ -152,11 +156,22 @@ class Chat:
         return found.without(changes)
 
 
-def _learn(known: Known, changes: Changes, taken: Needs) -> None:
+def last_added(chat: Chat) -> Added | None:
+    """All that the last turn did to the chat's state, if it only added to it."""
+    return chat._added
+
+
+def _learn(known: Known, changes: Changes, taken: Needs) -> Added:
     for edit in changes.edits:
         known.shown.get(edit.new.name, set()).difference_update(edit.replaced)
+    shown = {SKILLS: {each.name for each in (*changes.new_skills, *taken.skills.items)}}
     for extract in (*(edit.new for edit in changes.edits), *taken.instructions.items, *taken.notes.items):
-        known.see(extract.name, (line.key for line in (*extract.lines, *extract.context)))
-    known.notes.update(extract.name for extract in taken.notes.items)
-    known.see(SKILLS, (each.name for each in (*changes.new_skills, *taken.skills.items)))
+        shown.setdefault(extract.name, set()).update(line.key for line in (*extract.lines, *extract.context))
+    added = Added({}, sorted({extract.name for extract in taken.notes.items} - known.notes))
+    for name, keys in shown.items():
+        if new := sorted(key for key in keys if key and not known.has_seen(name, key)):
+            added.shown[name] = new
+        known.see(name, new)
+    known.notes.update(added.notes)
     known.shown[SKILLS].difference_update(changes.gone_skills)
+    return added

@@ -1,5 +1,7 @@
 import json
+import re
 from datetime import UTC, date, datetime, timedelta
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from support import virtual
 
 import openclaw_core as oc
+from openclaw_core.search.times import phrases
 from openclaw_core.search.times.periods import read_times
 
 NOW = datetime(2026, 6, 17, 12, tzinfo=UTC)  # A Wednesday.
@@ -180,3 +183,16 @@ def test_other_forms_of_a_word_are_found_in_each_language(note, query):
     memory = virtual({"memory/a.md": f"- {note}", "memory/b.md": "- The car is in the shed."}).memory("main")
     assert [hit.path for hit in memory.search(query)] == ["memory/a.md"]
     assert memory.search("caro") == []
+
+
+TIME_WORDS = """last this past the on since from of in to and ago early end half first third twenty a two
+    few 3 8th 2026 q2 may jan. friday fridays terca-feira day weeks weekend fim de semana mes quarter
+    year-to-date yesterday ontem tonight christmas recently ha dia passado do
+    上 周五 三 天 前 kettle""".split()  # noqa: SIM905
+
+
+@given(st.lists(st.sampled_from(TIME_WORDS), max_size=4).map(" ".join))
+def test_no_time_is_missed_for_want_of_a_cue(text):
+    with patch.object(phrases, "_CUE", re.compile("")):
+        by_every_rule = read_times(text, NOW.date())
+    assert read_times(text, NOW.date()) == by_every_rule

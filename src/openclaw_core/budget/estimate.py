@@ -1,20 +1,20 @@
 """A token count for when the model's own tokenizer is not at hand."""
 
 import re
+import string
 
 from ..files.cache import Cache
 
-# Tokens per match, fitted to cl100k_base. Accented letters weigh much because they stand for a
-# language whose other words split more than English ones do.
-_ASCII_WEIGHTS = (
-    (r"[A-Za-z]+", 0.9),
-    (r"[A-Za-z]{7}", 0.36),
-    (r"\d{1,3}", 2.6),
-    (r"[!-/:-@\[-`{-~]+", 1.0),
-    (r"\n\s*", 0.55),
-)
-_WEIGHTS = (
-    *_ASCII_WEIGHTS,
+
+def _only(characters: str) -> bytes:
+    """A table that turns these into `x`, and every other byte into a space."""
+    return bytes(ord("x" if chr(code) in characters else " ") for code in range(256))
+
+
+_LETTERS, _DIGITS, _MARKS = map(_only, (string.ascii_letters, string.digits, string.punctuation))
+# Accented letters weigh much because they stand for a language whose other words split more than
+# English ones do.
+_OTHER_WEIGHTS = (
     ("[\u00c0-\u024f]", 1.75),
     ("[\u0250-\u052f]", 0.5),
     ("[\u0530-\u1fff]", 1.0),
@@ -30,5 +30,14 @@ def estimate_tokens(text: str) -> int:
 
 
 def _estimate(text: str) -> int:
-    weights = _ASCII_WEIGHTS if text.isascii() else _WEIGHTS
-    return round(sum(weight * len(re.findall(pattern, text)) for pattern, weight in weights))
+    """The weights are tokens for each occurrence, fitted to cl100k_base."""
+    data = b" " + text.encode(errors="surrogatepass")
+    letters, digits, marks = map(data.translate, (_LETTERS, _DIGITS, _MARKS))
+    return round(
+        0.9 * letters.count(b" x")
+        + 0.36 * letters.count(b"xxxxxxx")
+        + 2.6 * digits.replace(b" x", b" xxx").count(b"xxx")  # Each three, or the fewer that are left.
+        + 1.0 * marks.count(b" x")
+        + 0.55 * len(re.findall(r"\n\s*", text))
+        + sum(weight * len(re.findall(each, text)) for each, weight in _OTHER_WEIGHTS if not text.isascii())
+    )

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...host.base import PRIVATE, WritableHost
+from ...prompt.turns.state import Added
 from ..storage import FORMAT, MAX_STORE_BYTES
 
 Record = dict[str, Any]  # The chat's `state`, its `transcript` and its `compaction`.
@@ -26,28 +27,10 @@ def read_record(host: WritableHost, path: str) -> Record:
     return record
 
 
-def write_record(host: WritableHost, path: str, record: Record, stored: Record | None) -> None:
-    """`stored` is what the file holds now, if that is known."""
-    if stored and (added := _added(stored, record)):
-        host.append(path, b"\n" + json.dumps(added).encode())
-    else:
-        host.replace(path, json.dumps(FORMAT | record).encode(), PRIVATE)
+def write_record(host: WritableHost, path: str, record: Record) -> None:
+    host.replace(path, json.dumps(FORMAT | record).encode(), PRIVATE)
 
 
-def _added(before: Record, after: Record) -> dict[str, Any] | None:
-    """None if anything else has changed."""
-    old, new = before["state"], after["state"]
-    if (
-        any(before[key] != after[key] for key in ("transcript", "compaction"))
-        or old | {"shown": new["shown"], "notes": new["notes"]} != new
-        or not (old["shown"].keys() <= new["shown"].keys() and {*old["notes"]} <= {*new["notes"]})
-    ):
-        return None
-    shown = {}
-    for name, keys in new["shown"].items():
-        if keys != old["shown"].get(name):
-            had = {*old["shown"].get(name, ())}
-            if not had.issubset(keys):
-                return None
-            shown[name] = [key for key in keys if key not in had]
-    return {"shown": shown, "notes": sorted({*new["notes"]}.difference(old["notes"]))}
+def add_to_record(host: WritableHost, path: str, added: Added) -> None:
+    if any(added):
+        host.append(path, b"\n" + json.dumps(added._asdict()).encode())

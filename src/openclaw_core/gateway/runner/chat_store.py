@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic_ai.messages import ModelMessage
 
-from ...chat import Chat
+from ...chat import Chat, last_added
 from ...errors import host_faults
 from ...files.cache import MEBIBYTE, Cache
 from ...host.base import WritableHost
@@ -16,7 +16,7 @@ from ...text import paths
 from ..policy.message import Message
 from ..transcripts.history import History
 from ..transcripts.transcript import Transcript
-from .chat_file import Record, read_record, write_record
+from .chat_file import add_to_record, read_record, write_record
 
 _STATE = "chat.log"
 _HANDLED = "handled.log"
@@ -41,14 +41,14 @@ class Settled(NamedTuple):
 class HeldChat:
     """`compaction` is the id of the one after which it opened, or None if it must reopen.
 
-    `last_entry` is the last that we wrote, and `stored` what its file holds.
+    `last_entry` is the last that we wrote. It `is_stored` if its file holds its state.
     """
 
     chat: Chat
     setting: object
     compaction: str | None
     last_entry: str = ""
-    stored: Record | None = None
+    is_stored: bool = False
     settled: Settled | None = None
 
 
@@ -72,7 +72,7 @@ class ChatStore:
             with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
                 data = read_record(self._host, _beside(transcript, _STATE))
                 if data["transcript"] == paths.basename(transcript.path):
-                    return HeldChat(start(state=data["state"]), setting, data["compaction"], stored=data)
+                    return HeldChat(start(state=data["state"]), setting, data["compaction"], is_stored=True)
             return HeldChat(start(), setting, None)
         return HeldChat(start(), setting, history.compaction_id)
 
@@ -84,14 +84,21 @@ class ChatStore:
         self._held.discard(transcript.path)
 
     def save(self, transcript: Transcript, held: HeldChat) -> None:
-        data = {
+        held.is_stored = False  # A write that fails leaves it unknown.
+        record = {
             "transcript": paths.basename(transcript.path),
             "compaction": held.compaction,
             "state": held.chat.state,
         }
-        stored, held.stored = held.stored, None  # A write that fails leaves it unknown.
-        write_record(self._host, _beside(transcript, _STATE), data, stored)
-        held.stored = data
+        write_record(self._host, _beside(transcript, _STATE), record)
+        held.is_stored = True
+
+    def save_turn(self, transcript: Transcript, held: HeldChat) -> None:
+        """`save`, after each turn, at a cost that does not grow with the chat."""
+        if held.is_stored and (added := last_added(held.chat)) is not None:
+            add_to_record(self._host, _beside(transcript, _STATE), added)
+        else:
+            self.save(transcript, held)
 
     @host_faults
     def was_handled(self, folder: str, receipt: str) -> bool:

@@ -196,8 +196,7 @@ class Conversation:
             **({"receipt": receipt} if receipt else {}),
         }
         self._store([request], 0)
-        if turn.text or not held.stored:
-            self.chats.save(self.transcript, held)
+        self.chats.save_turn(self.transcript, held)
         self.chats.hold(self.transcript, held)
         return not turn.reopened and self._used <= self._limit
 

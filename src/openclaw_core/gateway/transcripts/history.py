@@ -45,10 +45,10 @@ def summary_message(summary: str) -> dict[str, Any]:
     return {"role": "user", "content": f"[Summary of the conversation so far]\n{summary}"}
 
 
-def parse_lines(lines: Iterable[str]) -> tuple[list[Entry], int]:
+def parse_lines(lines: Iterable[str], first_number: int = 1) -> tuple[list[Entry], int]:
     """The entries, with a plain `{"role", "content"}` line as a message; and the count of damaged lines."""
     entries, damaged = [], 0
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_number):
         if not line.strip():
             continue
         try:

@@ -4,7 +4,7 @@ import errno
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -92,13 +92,16 @@ class Transcript:
     @host_faults
     def history(self) -> History:
         """The conversation since its last compaction."""
-        entries, damaged, _ = self._end(reaches_back)
+        for lines, is_whole in self._ends():
+            entries, damaged = parse_lines(lines)
+            if is_whole or reaches_back(entries):
+                break
         return build_history(entries, damaged)
 
     @host_faults
     def last_active(self) -> datetime | None:
         """When the last entry was written, in UTC."""
-        for entry in self._end(bool)[0][-1:]:
+        if entry := self._last()[0]:
             with suppress(TypeError, ValueError):
                 return datetime.fromisoformat(entry.get("timestamp", "")).astimezone(UTC)
         return None
@@ -106,7 +109,7 @@ class Transcript:
     @host_faults
     def last_id(self) -> str | None:
         """The id of the last entry. While it stays the same, so does `history`."""
-        return next((entry["id"] for entry in self._end(bool)[0][-1:]), None)
+        return self._last()[0].get("id")
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path}>"
@@ -114,24 +117,29 @@ class Transcript:
     @host_faults
     def _add(self, kind: str, **fields: object) -> str:
         with self._host.lock(paths.join(paths.parent(self.path), ".lock"), PRIVATE):
-            entries, _, torn = self._end(bool)
-            parent = entries[-1]["id"] if entries else ""
-            entry = {
+            last, torn = self._last()
+            entry: dict[str, str] = {
                 "type": kind,
                 "id": os.urandom(8).hex(),
-                "parentId": parent,
+                "parentId": last.get("id", ""),
                 "timestamp": self._host.now().isoformat(),
             }
             self._host.append(self.path, (b"\n" if torn else b"") + encode_entry(entry | fields))
         return entry["id"]
 
-    def _end(self, is_enough: Callable[[list[Entry]], bool]) -> tuple[list[Entry], int, bool]:
-        """Just enough of the last entries, how many lines are damaged, and whether the last is torn."""
-        size = 4_096
-        while True:
+    def _last(self) -> tuple[Entry, bool]:
+        """The last entry, empty if there is none; and whether the last line is torn."""
+        for lines, _ in self._ends():
+            for index in reversed(range(len(lines))):
+                if entries := parse_lines([lines[index]], index + 1)[0]:
+                    return entries[0], bool(lines[-1])
+        return {}, bool(lines[-1])
+
+    def _ends(self) -> Iterator[tuple[list[str], bool]]:
+        """Ever more of the last lines, and whether they are all."""
+        size, is_whole = 8_192, False
+        while not is_whole:
             data = self._host.tail(self.path, size)
-            lines = data.decode(errors="replace").split("\n")
-            entries, damaged = parse_lines(lines if len(data) < size else lines[1:])
-            if len(data) < size or is_enough(entries):
-                return entries, damaged, bool(lines[-1])
+            lines, is_whole = data.decode(errors="replace").split("\n"), len(data) < size
+            yield lines if is_whole else lines[1:], is_whole
             size *= 16

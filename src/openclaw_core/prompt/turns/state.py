@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, astuple, replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...budget.limits import Budget
 from ...diagnostics import diagnose
@@ -14,6 +14,13 @@ from ..snapshot import Snapshot
 from .known import Known
 
 _FORMAT = 1
+
+
+class Added(NamedTuple):
+    """What a turn adds to the lists of these names in a state."""
+
+    shown: dict[str, list[str]]
+    notes: list[str]
 
 
 def save(opening: Prompt, known: Known) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from .numerals import HAN_NUMBER, NUMBER, number
@@ -41,7 +41,7 @@ _PARTS = {
     "late|end|fi(?:m|nal|ns|nais)|下旬|[底末]": (2 / 3, 1),
 }
 _DAYS_IN = {"day": 1, "weekend": 7, "week": 7, "fortnight": 14, "month": 30, "quarter": 91, "year": 365}
-_RECENT_DAYS = 14
+_RECENT, _RECENT_DAYS = "recently|lately|recentemente|ultimamente|最近|近期", 14
 _WEEKEND = {"weekday": 5, "weekend": True}
 _HOLIDAYS = {
     "new year'?s eve|vespera d[eo] ano novo|reveillon|跨年夜?": (12, 31),
@@ -59,6 +59,11 @@ _MONTH = f"({'|'.join(MONTHS)})"
 _WEEKDAY = f"({'|'.join(_WEEKDAYS)})(?:[ -]feira)?"
 _UNIT = f"({'|'.join(_UNITS.values())})"
 _YEAR = r"((?:19|20)\d\d)"
+# No time is named without one of these. Most texts have none, and are spared the rules.
+_CUE_WORDS = "|".join(
+    [*MONTHS, *_WEEKDAYS, *_UNITS.values(), *_DAYS_BACK, *_HOLIDAYS, _RECENT, f"the {NUMBER}"]
+)
+_CUE = re.compile(rf"[\d〇\u4e00-\u9fff]|(?<![a-z])(?:{_CUE_WORDS})s?(?![a-z])")
 
 
 class Piece(NamedTuple):
@@ -84,7 +89,7 @@ class _Rule(NamedTuple):
 def pieces(text: str, today: date, day_first: bool) -> list[Piece]:
     """In the order of the text. `day_first` says how to read `8/5`."""
     found: list[Piece] = []
-    for rule in _RULES:
+    for rule in _rules() if _CUE.search(text) else ():
         for match in rule.pattern.finditer(text):
             fields = rule.read(today, *match.groups())
             if not day_first and fields.get("day", 13) <= 12 and rule.read is _numeric:
@@ -237,7 +242,7 @@ def _looking_back() -> Iterator[_Rule]:
         lambda today, *hours: _until_today(today, str(int(max(filter(None, hours))) // 24 + 1), "day"),
     )
     yield _rule(
-        "recently|lately|recentemente|ultimamente|最近|近期",
+        _RECENT,
         lambda today: _until_today(today, str(_RECENT_DAYS), "day") | {"vague": True},
     )
     for words, (in_month, on_day) in _HOLIDAYS.items():
@@ -319,5 +324,7 @@ def _single_words() -> Iterator[_Rule]:
     )
 
 
-# The longer and surer phrases come first, since each takes its words away from the rest.
-_RULES = [*_exact_days(), *_counted_parts(), *_looking_back(), *_parts(), *_weeks(), *_single_words()]
+@cache
+def _rules() -> list[_Rule]:
+    """The longer and surer phrases come first, since each takes its words away from the rest."""
+    return [*_exact_days(), *_counted_parts(), *_looking_back(), *_parts(), *_weeks(), *_single_words()]
