@@ -47,8 +47,10 @@ def test_related_words_alone_add_nothing_to_a_turn():
 def test_each_entry_of_the_thesaurus_is_one_telling_term():
     analyzer = Analyzer()
     text = thesaurus.ACTIONS + thesaurus.QUALITIES + thesaurus.LIFE + thesaurus.COMPUTING
-    for word in text.replace(">", "").split():
-        assert analyzer.term(word) in analyzer.query(word).keys() - STOP_TERMS, word
+    words = text.replace(">", "").split()
+    for word, terms in zip(words, analyzer.each(words), strict=True):
+        assert len(terms) == (1 if word.isascii() else 3), word
+        assert STOP_TERMS.isdisjoint(terms), word
 
 
 def test_an_answer_some_short_messages_after_its_question_comes_along():

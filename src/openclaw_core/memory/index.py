@@ -15,7 +15,6 @@ from ..host.base import Host
 from ..search.corpus import Corpus, Document
 from ..search.engine import Engine
 from ..search.passages import Analyzed, analyze
-from ..search.terms import Analyzer
 from .dates import date_of, within_folder
 from .notes import by_note, join_entries
 from .scope import memory_files
@@ -36,7 +35,7 @@ class _Note(NamedTuple):
     name: str
     paths: list[str]
     day: date | None
-    label: bytes
+    label: list[int]
 
 
 class _Listing(NamedTuple):
@@ -60,20 +59,21 @@ class NoteIndex:
 
     def _list(self, tree: FileTree) -> _Listing:
         files, diagnostics = memory_files(tree)
-        notes = []
+        notes, titles = [], []
         for name, places in by_note(files).items():
             day, words = date_of(name), " ".join(within_folder(name))[:-3]
-            label = self.engine.analyzer.pack(re.sub("[0-9]+", " ", words) if day else words)
-            notes.append(_Note(name, [place.path for place in places], day, label))
-        return _Listing(notes, diagnostics)
+            notes.append((name, [place.path for place in places], day))
+            titles.append(re.sub("[0-9]+", " ", words) if day else words)
+        labels = self.engine.analyzer.each(titles)
+        return _Listing([_Note(*note, label) for note, label in zip(notes, labels, strict=True)], diagnostics)
 
     def _load(self, reader: Reader, access: Access, listing: _Listing) -> IndexedNotes:
-        documents, diagnostics, analyzer = [], list(listing.diagnostics), self.engine.analyzer
-        parse = self._parsers.remember(access.screen, 0, lambda: _NoteParser(access.screen, analyzer))
+        found, diagnostics, analyzer = [], list(listing.diagnostics), self.engine.analyzer
+        parse = self._parsers.remember(access.screen, 0, lambda: _NoteParser(access.screen))
         reader.watch_all([path for note in listing.notes for path in note.paths])
-        for name, paths, day, label in listing.notes:
+        for note in listing.notes:
             parts = []
-            for path in paths:
+            for path in note.paths:
                 try:
                     part, problems = reader.load(path, MAX_MARKDOWN_BYTES, parse)
                 except OSError as error:
@@ -82,11 +82,25 @@ class NoteIndex:
                     parts.append(part)
                     diagnostics += problems
             if len(parts) > 1:
-                parts = [analyze(join_entries([part.text for part in parts]), analyzer)]
-            documents += [Document(name, part, day, label) for part in parts]
+                parts = [_Text(join_entries([part.text for part in parts]))]
+            found += [(note, part) for part in parts]
+        new = [part for _, part in found if part.body is None]
+        for part, body in zip(new, analyze((part.text for part in new), analyzer), strict=True):
+            part.body = body
         analyzer.clear()
+        documents = [
+            Document(note.name, part.body, note.day, note.label) for note, part in found if part.body
+        ]
         texts = {document.name: document.body.text for document in documents}
         return IndexedNotes(Corpus(documents, key=access), tuple(diagnostics), texts, self.engine)
+
+
+@dataclass(slots=True)
+class _Text:
+    """Its `body` is made later, together with those of all other new texts."""
+
+    text: str
+    body: Analyzed | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,8 +108,7 @@ class _NoteParser:
     """There is one for each screen, so that a Reader knows what it has parsed before."""
 
     screen: Screen
-    analyzer: Analyzer
 
-    def __call__(self, path: str, data: bytes) -> tuple[Analyzed, tuple[Diagnostic, ...]]:
+    def __call__(self, path: str, data: bytes) -> tuple[_Text, tuple[Diagnostic, ...]]:
         text, problems = self.screen(path, data)
-        return analyze(text, self.analyzer), problems
+        return _Text(text), problems

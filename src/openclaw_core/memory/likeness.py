@@ -13,8 +13,8 @@ _MOST_COMPARED = 20  # and only with so many others, which keeps the work linear
 
 
 def closest(entries: Sequence[Entry], text: str, analyzer: Analyzer, most: int) -> list[Entry]:
-    wanted = _words(analyzer, text)
-    scored = [(_likeness(wanted, _words(analyzer, entry.text)), entry) for entry in entries]
+    wanted, *others = _words(analyzer, [text, *(entry.text for entry in entries)])
+    scored = [(_likeness(wanted, words), entry) for words, entry in zip(others, entries, strict=True)]
     close = [each for each in scored if each[0] >= _CLOSE]
     return [entry for _, entry in sorted(close, key=lambda each: -each[0])[:most]]
 
@@ -26,7 +26,7 @@ def near_duplicates(entries: Sequence[Entry], analyzer: Analyzer) -> list[tuple[
 
 def alike(texts: Sequence[str], analyzer: Analyzer, least_words: int = 0) -> list[tuple[float, int, int]]:
     """For each text much like an earlier one: how much, that one's place, and its own. The most first."""
-    words = [found if len(found := _words(analyzer, text)) >= least_words else {} for text in texts]
+    words = [found if len(found) >= least_words else {} for found in _words(analyzer, texts)]
     times = Counter(word for each in words for word in each)
     # Hashes differ between processes, so ties between words go by where each first appears.
     rarity = {word: (count, order) for order, (word, count) in enumerate(times.items())}
@@ -43,10 +43,9 @@ def alike(texts: Sequence[str], analyzer: Analyzer, least_words: int = 0) -> lis
     return [(-unlikeness, earlier, later) for unlikeness, earlier, later in sorted(pairs)]
 
 
-def _words(analyzer: Analyzer, text: str) -> dict[int, None]:
-    """In order, and without words such as "the"."""
-    terms = dict.fromkeys(memoryview(analyzer.pack(text)).cast("q"))
-    return {term: None for term in terms if term not in STOP_TERMS}
+def _words(analyzer: Analyzer, texts: Sequence[str]) -> list[dict[int, None]]:
+    """Of each text, in order, and without words such as "the"."""
+    return [{term: None for term in terms if term not in STOP_TERMS} for terms in analyzer.each(texts)]
 
 
 def _likeness(one: dict[int, None], other: dict[int, None]) -> float:

@@ -11,12 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .arrays import Indexes, Terms, run_starts
 from .passages import Analyzed
 from .results import Passage
-
-Scores = NDArray[np.float64]
-Terms = NDArray[np.int64]
-Indexes = NDArray[np.integer]
 
 # As distances in characters: each passage is a step on, a heading a longer one, and a document out of reach.
 _STEP = 20
@@ -25,12 +22,12 @@ _DOCUMENT_STEP = 1_000_000
 
 
 class Document(NamedTuple):
-    """`label` holds the packed terms by which it is found as a whole. One without a `day` never ages."""
+    """`label` holds the terms by which it is found as a whole. One without a `day` never ages."""
 
     name: str
     body: Analyzed
     day: date | None = None
-    label: bytes = b""
+    label: Sequence[int] = ()
 
 
 class Found(NamedTuple):
@@ -77,9 +74,9 @@ class Corpus:
         self._owners = np.repeat(np.arange(self.size, dtype=np.int32), self.counts)
         self._opened = np.flatnonzero(self.counts)
         self._openings = self.terms[(self.term_ends - self.counts)[self._opened]]
-        self._labels = np.frombuffer(b"".join(document.label for document in self.documents), np.int64)
+        self._labels = np.array([term for document in self.documents for term in document.label], np.int64)
         self._label_owners = np.repeat(
-            np.arange(len(bodies)), [len(document.label) // 8 for document in self.documents]
+            np.arange(len(bodies)), [len(document.label) for document in self.documents]
         )
 
     def document(self, passage: int) -> Document:
@@ -129,10 +126,3 @@ def _distinct(which: Indexes, owners: Indexes, times: Indexes) -> Found:
     """Sorted pairs made distinct, with their `times` added up."""
     starts = run_starts(which, owners)
     return Found(which[starts], owners[starts], np.add.reduceat(times, starts))
-
-
-def run_starts(which: Indexes, owners: Indexes) -> Indexes:
-    """Where each run of equal pairs starts."""
-    is_new = np.ones(len(which), np.bool_)
-    is_new[1:] = (which[1:] != which[:-1]) | (owners[1:] != owners[:-1])
-    return np.flatnonzero(is_new)

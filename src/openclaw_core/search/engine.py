@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 
 from ..files.cache import Cache
-from .corpus import Corpus, Scores
+from .arrays import Scores
+from .corpus import Corpus
 from .embedder import Embedder
 from .ranking import as_hits, blend, fill, narrow, rank
 from .related import related_to

@@ -23,7 +23,7 @@ _WORDS = {
 }
 # In lower case only: with a capital, they are as often part of a name, as in "Los Angeles".
 _MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
-_ANY_MARKER = frozenset[str]().union(*_MARKERS.values())
+MARKERS = frozenset[str]().union(*_MARKERS.values())
 _SPELLINGS = {
     "portuguese": re.compile(r"\b[a-z]\w*[ãõ]|ç[ãõ]"),
     "spanish": re.compile(r"[¿¡]|ción|ciones|\b[a-z]\w*ñ"),
@@ -68,7 +68,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 
 def _votes(text: str, chunks: Iterable[str] | None = None) -> Counter[str]:
-    found = _ANY_MARKER.intersection(text.split() if chunks is None else chunks)
+    found = MARKERS.intersection(text.split() if chunks is None else chunks)
     votes = Counter({language: len(found & markers) for language, markers in _MARKERS.items()})
     if votes[ENGLISH] < 3:
         votes.update(

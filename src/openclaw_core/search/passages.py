@@ -1,128 +1,118 @@
-"""One text, split into passages and ready to be searched."""
+"""Texts split into passages and ready to be searched."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text import markdown
-from .languages import ENGLISH, passage_languages
+from .arrays import Indexes, Mask, Terms, edges_of, ranges
+from .languages import ENGLISH, MARKERS, passage_languages
+from .layout import PASSAGE_CHARS, Layout, lay_out
 from .results import Passage
-from .terms import Analyzer
+from .terms import Analyzer, term_places, with_pairs
+from .words import Words, split_words
 
-_PASSAGE_CHARS = 600
-_HEADING_TERM_BYTES = 96
-_PIECE = re.compile(
-    rf".{{1,{_PASSAGE_CHARS}}}(?:\Z|[.!?]\s|[。！？])|.{{1,{_PASSAGE_CHARS}}}\s|.{{1,{_PASSAGE_CHARS}}}"
-)
-_NONE = (-1, 0)
-_SPAN = 8  # The numbers in one.
-_UNDER_LEAD_IN = frozenset(("item", "row", "delimiter"))
+_HEADING_TERMS = 12
+_BATCH_CHARS = 1 << 19
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Analyzed:
-    """Each row of `spans` is a passage: start and end offset, first and last line, then the offset and
-    line of its lead-in, and of its heading.
+    """One text. `spans` are as in a Layout.
 
     `terms` holds the terms of all passages in a row, `counts` of them each, the heading's included.
-    Passages that differ only in their digits have the same one of `shapes`. `languages` are those,
+    Passages that differ only in their numbers have the same one of `shapes`. `languages` are those,
     English aside, in which some passage was stemmed.
     """
 
     text: str
     spans: NDArray[np.int32]
-    terms: NDArray[np.int64]
+    terms: Terms
     counts: NDArray[np.int32]
     shapes: NDArray[np.int64]
-    headings: NDArray[np.bool_]
+    headings: Mask
     languages: frozenset[str]
 
     def passage(self, path: str, span: Sequence[int]) -> Passage:
         start, end, first, last, lead_in, lead_in_line, heading, heading_line = span
         is_part = self.text[start - 1 : start].strip("\n") or self.text[end : end + 1].strip("\n")
-        above = (self._line(lead_in)[-_PASSAGE_CHARS:], lead_in_line, self._line(heading), heading_line)
+        above = (self._line(lead_in)[-PASSAGE_CHARS:], lead_in_line, self._line(heading), heading_line)
         return Passage(path, first, last, self.text[start:end], *above, bool(is_part))
 
     def _line(self, offset: int) -> str:
         return "" if offset < 0 else self.text[offset : self.text.index("\n", offset)]
 
 
-def analyze(text: str, analyzer: Analyzer) -> Analyzed:
-    return _analyzed(text, *_spans(text), analyzer)
-
-
-def analyze_whole(text: str, analyzer: Analyzer) -> Analyzed:
-    """As one passage."""
-    return _analyzed(text, [0, len(text), 1, 1, *_NONE, *_NONE], {}, analyzer)
+def analyze(
+    texts: Iterable[str], analyzer: Analyzer, divide: Callable[[Sequence[str]], Layout] = lay_out
+) -> list[Analyzed]:
+    """Many at once cost far less than one at a time."""
+    return [each for batch in _batches(texts) for each in _analyzed(batch, divide(batch), analyzer)]
 
 
 def passage_texts(text: str) -> list[str]:
-    return _texts(text, _spans(text)[0])
+    return _texts(text, lay_out([text]).spans)
 
 
-def _texts(text: str, spans: list[int]) -> list[str]:
-    return [text[start:end] for start, end in zip(spans[::_SPAN], spans[1::_SPAN], strict=True)]
+def _texts(text: str, spans: NDArray[np.int32]) -> list[str]:
+    return [text[start:end] for start, end in spans[:, :2].tolist()]
 
 
-def _analyzed(text: str, spans: list[int], levels: dict[int, int], analyzer: Analyzer) -> Analyzed:
-    """A step at a time for all passages, which is much faster than all steps for each."""
-    texts = _texts(text, spans)
-    chunks = list(map(str.split, texts))
-    if language_of := passage_languages(text, chain.from_iterable(chunks)):
-        languages = list(map(language_of, texts))
-        packed = list(map(Analyzer.pack_chunks, map(analyzer.of, languages), chunks))
-    else:
-        languages, packed = [], list(map(analyzer.pack_chunks, chunks))
-    for start, end in pairwise([*levels, len(texts)]):
-        if levels[start] > 1:  # A title tells one passage of its document from no other.
-            heading = packed[start][:_HEADING_TERM_BYTES]
-            packed[start + 1 : end] = [own + heading for own in packed[start + 1 : end]]
-    shapes = [hash(each.encode(errors="replace").translate(None, b"0123456789")) for each in texts]
-    headings = np.zeros(len(texts), np.bool_)
-    headings[list(levels)] = True
-    return Analyzed(
-        text,
-        np.fromiter(spans, np.int32, len(spans)).reshape(-1, _SPAN),
-        np.frombuffer(b"".join(packed), np.int64),
-        np.fromiter(map(len, packed), np.int32, len(packed)) // 8,
-        np.array(shapes, np.int64),
-        headings,
-        frozenset(languages) - {ENGLISH},
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text) + 1) > _BATCH_CHARS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _analyzed(texts: list[str], layout: Layout, analyzer: Analyzer) -> Iterator[Analyzed]:
+    words, offsets = split_words("\n".join(texts)), edges_of([len(text) + 1 for text in texts])
+    starts = layout.spans[:, 0] + np.repeat(offsets[:-1], layout.sizes)
+    first_words = np.append(words.starts.searchsorted(starts), len(words.starts))
+    first_passages = edges_of(layout.sizes)
+    passages = [slice(*each) for each in pairwise(first_passages.tolist())]
+
+    terms, languages = analyzer.terms(words.spellings)[words.which], []
+    for text, own, markers in zip(texts, passages, _markers(words, first_words[first_passages]), strict=True):
+        language_of = passage_languages(text, markers)
+        spoken = list(map(language_of, _texts(text, layout.spans[own]))) if language_of else []
+        languages.append(frozenset(spoken) - {ENGLISH})
+        for language in languages[-1]:
+            chosen = own.start + np.flatnonzero([each == language for each in spoken])
+            places = ranges(first_words[chosen], first_words[chosen + 1] - first_words[chosen])
+            terms[places] = analyzer.of(language).terms(words.spelled(places))
+
+    shapes, headings = np.diff(edges_of(terms * ~words.is_numbered)[first_words]), layout.levels > 0
+    terms, counts = _with_headings(with_pairs(words, terms), term_places(words, first_words), layout)
+    term_edges = pairwise(edges_of(counts)[first_passages].tolist())
+    for text, own, (start, end), others in zip(texts, passages, term_edges, languages, strict=True):
+        yield Analyzed(
+            text, layout.spans[own], terms[start:end], counts[own], shapes[own], headings[own], others
+        )
+
+
+def _markers(words: Words, edges: Indexes) -> Iterator[list[str]]:
+    """Between each two of `edges`, the words that tell a language."""
+    is_marker = np.fromiter(map(MARKERS.__contains__, words.spellings), np.bool_, len(words.spellings))
+    places = np.flatnonzero(is_marker[words.which] & words.is_alone)
+    found = words.spelled(places)
+    return (found[start:end] for start, end in pairwise(places.searchsorted(edges).tolist()))
+
+
+def _with_headings(terms: Terms, edges: Indexes, layout: Layout) -> tuple[Terms, NDArray[np.int32]]:
+    """The terms of each passage, followed by the first of its heading's; and how many that makes."""
+    counts = np.diff(edges)
+    above = np.maximum.accumulate(np.where(layout.levels, np.arange(len(counts)), 0))
+    # A title tells one passage of its document from no other.
+    added = np.minimum(counts[above], _HEADING_TERMS) * (
+        (layout.spans[:, 6] >= 0) & (layout.levels[above] > 1)
     )
-
-
-def _spans(text: str) -> tuple[list[int], dict[int, int]]:
-    """Bullets, rows, headings and paragraphs, span after span; and each heading's level, by its place."""
-    spans: list[int] = []
-    levels = {}
-    end, lead_in, heading = -1, _NONE, _NONE
-    start = None  # Of the last span, while a line may still join it.
-    for number, (kind, line, indent, mark) in enumerate(markdown.lines(text), 1):
-        offset, end = end + 1, end + 1 + len(line)
-        if not line or line.isspace():
-            start = None
-            continue
-        if kind not in _UNDER_LEAD_IN:
-            lead_in = lead_in if indent else _NONE
-        elif kind == "delimiter" and start is not None:
-            lead_in = (start, spans[-6])
-        if len(line) > 2 * _PASSAGE_CHARS:
-            for piece in _PIECE.finditer(line):
-                spans += (offset + piece.start(), offset + piece.end(), number, number, *lead_in, *heading)
-            start = None
-        elif kind == "heading":
-            levels[len(spans) // _SPAN] = len(mark)
-            spans += (offset, end, number, number, *_NONE, *_NONE)
-            start, heading = None, (offset, number)
-        elif start is None or kind in _UNDER_LEAD_IN or end - start > _PASSAGE_CHARS:
-            spans += (offset, end, number, number, *lead_in, *heading)
-            start = offset
-        else:
-            spans[-7], spans[-5] = end, number
-        if kind != "heading" and markdown.announces(line):
-            lead_in = (offset, number)
-    return spans, levels
+    starts, sizes = np.column_stack((edges[:-1], edges[above])), np.column_stack((counts, added))
+    return terms[ranges(starts.ravel(), sizes.ravel())], (counts + added).astype(np.int32)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..text.plain import clip
-from .corpus import Corpus, Scores
+from .arrays import Scores, ranges
+from .corpus import Corpus
 from .results import Hit, Query
 
 _BESIDE = 0.25  # What a passage gets of the better of its two neighbours' likeness.
@@ -134,8 +135,8 @@ def _pool(corpus: Corpus, ranked: list[int]) -> list[int]:
 
 def _likeness(corpus: Corpus, pool: list[int]) -> Scores:
     """The Jaccard similarity of each pair's terms."""
-    ends, counts = corpus.term_ends[pool].tolist(), corpus.counts[pool].tolist()
-    terms = np.concatenate([corpus.terms[end - count : end] for end, count in zip(ends, counts, strict=True)])
+    counts = corpus.counts[pool]
+    terms = corpus.terms[ranges(corpus.term_ends[pool] - counts, counts)]
     distinct, columns = np.unique(terms, return_inverse=True)
     has = np.zeros((len(pool), (len(distinct) // 64 + 1) * 64), np.bool_)
     has[np.repeat(np.arange(len(pool)), counts), columns] = True

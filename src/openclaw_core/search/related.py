@@ -25,11 +25,15 @@ def related_to(terms: Collection[int]) -> dict[int, int]:
 @cache
 def _meanings() -> dict[int, list[list[int]]]:
     """For a term, all terms of each line that it leads to."""
-    meanings, term_of = defaultdict(list), Analyzer().term
-    for line in (ACTIONS + QUALITIES + LIFE + COMPUTING).replace("\n ", " ").split("\n"):
+    text, meanings = (ACTIONS + QUALITIES + LIFE + COMPUTING).replace("\n ", " "), defaultdict(list)
+    entries = text.replace(">", "").split()
+    # That of two characters comes between those of each.
+    term_of = {
+        entry: terms[len(terms) // 2] for entry, terms in zip(entries, Analyzer().each(entries), strict=True)
+    }
+    for line in text.split("\n"):
         words, _, kinds = line.partition(">")
-        terms = list(map(term_of, words.split()))
-        whole = terms + list(map(term_of, kinds.split()))
-        for term in terms:
-            meanings[term].append(whole)
+        whole = [term_of[word] for word in (words + kinds).split()]
+        for word in words.split():
+            meanings[term_of[word]].append(whole)
     return dict(meanings)

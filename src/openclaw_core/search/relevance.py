@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .corpus import Corpus, Scores
+from .arrays import Scores
+from .corpus import Corpus
 from .engine import Engine
 from .ranking import blend, usual_similarity
 from .results import Query

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .corpus import Corpus, Found, Indexes, Scores, run_starts
+from .arrays import Indexes, Scores, ranges, run_starts
+from .corpus import Corpus, Found
 
 
 class _Shape(NamedTuple):
@@ -130,7 +131,7 @@ def _nearby(corpus: Corpus, found: Found, scores: Scores) -> Scores:
     np.minimum(lasts[:-1], halfway, out=lasts[:-1], where=same_term)
     starts = corpus.positions.searchsorted(firsts)
     sizes = corpus.positions.searchsorted(lasts) - starts
-    reached = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+    reached = ranges(starts, sizes)
     distances = np.abs(corpus.positions[reached] - np.repeat(middles, sizes))
     shares = _NEARBY * (1 - distances / _REACH) * (distances > 0)
     return _sums(reached, shares * np.repeat(scores, sizes), corpus.size)

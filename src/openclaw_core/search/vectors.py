@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import UsageError
-from .corpus import Corpus, Scores
+from .arrays import Scores
+from .corpus import Corpus
 from .embedder import Embedder, Progress
 from .results import Query
 

@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 
 from ..files.cache import Cache
-from ..search.corpus import Corpus, Document, Scores
+from ..search.arrays import Scores
+from ..search.corpus import Corpus, Document
 from ..search.engine import Engine
 from ..search.passages import analyze
 from ..search.ranking import usual_similarity
@@ -31,7 +32,7 @@ class SkillChooser:
         if not (skills and query.text.strip()):
             return []
         # What a long task is about, it says more than once.
-        times = Counter(np.frombuffer(analyzer.pack(query.text), np.int64).tolist())
+        times = Counter(*analyzer.each([query.text]))
         terms = {term: min(1, weight) * times[term] for term, weight in analyzer.query(query.text).items()}
         aliases = analyzer.aliases(query.text, texts.languages)
         scores = (
@@ -53,9 +54,8 @@ class SkillChooser:
         """Of names and descriptions, for which no file need be read."""
 
         def make() -> Corpus:
-            analyzer = self.engine.analyzer
-            documents = [Document(each.name, analyze(summary(each), analyzer)) for each in skills]
-            return Corpus(documents, key="skills")
+            bodies = analyze(map(summary, skills), self.engine.analyzer)
+            return Corpus(list(map(Document, (each.name for each in skills), bodies)), key="skills")
 
         return self._corpora.remember(skills, 0, make)
 

@@ -6,7 +6,8 @@ from ..files.decoding import MAX_MARKDOWN_BYTES
 from ..files.reader import Reader
 from ..files.screen import Screen
 from ..search.corpus import Corpus, Document
-from ..search.passages import analyze_whole
+from ..search.layout import as_wholes
+from ..search.passages import analyze
 from ..search.terms import Analyzer
 from .catalog import Listing
 from .choosing import summary
@@ -18,7 +19,7 @@ _BODY_CHARS = 12_000  # What a skill is for, it says early. The rest is referenc
 
 def load_texts(reader: Reader, screen: Screen, skills: tuple[Listing, ...], analyzer: Analyzer) -> Corpus:
     """One document a skill, in which what it says that it is for counts twice."""
-    documents = []
+    texts = []
     reader.watch_all([skill.path for skill in skills])
     for skill in skills:
         try:
@@ -26,9 +27,10 @@ def load_texts(reader: Reader, screen: Screen, skills: tuple[Listing, ...], anal
         except OSError:
             uses = body = ""  # It has changed since the scan, which will report it.
         purpose = f"{summary(skill)} {uses} "
-        documents.append(Document(skill.name, analyze_whole(2 * purpose + body, analyzer)))
+        texts.append(2 * purpose + body)
+    bodies = analyze(texts, analyzer, as_wholes)
     analyzer.clear()
-    return Corpus(documents)
+    return Corpus(list(map(Document, (skill.name for skill in skills), bodies)))
 
 
 @dataclass(frozen=True, slots=True)

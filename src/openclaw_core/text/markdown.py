@@ -5,8 +5,8 @@ fence for a fence at any indent, and knows nothing of inline markup.
 """
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple
 
 # A `label` is a line all in bold, and a `delimiter` the one under a table's header. `inside` and
 # `closing` are the lines that follow a `fence` or a `comment`.
@@ -16,6 +16,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 COMMENT_END = "-->"
+INDENT = " \t>"
 _LINE = re.compile(
     r"""(?P<indent>[ \t>]*+)(?:
         (?P<blank>\r?$)
@@ -23,7 +24,7 @@ _LINE = re.compile(
       | (?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<fence>`{3,}+(?!.*`)|~{3,}+)
       | (?P<comment><!--)(?!.*-->)
       | (?P<ruler>(?:[-*_=][ \t]*+){3,}+\r?$)
-      | (?P<delimiter>(?=[^|]*+\|)(?=[^-]*+-)[-|: \t]{3,}+\r?$)
+      | (?P<delimiter>(?=[-|:])(?=[-: \t]*+\|)(?=[|: \t]*+-)[-|: \t]{3,}+\r?$)
       | (?P<item>(?:[-*+]|\d{1,9}[.)])(?:\s|$)|\d{1,3}、|[•・❌✅→]|[–—][ ]|[(（]\w{1,3}[)）]|<li\b)
       | (?P<row>\|)
       | (?P<label>\*\*[^*]++\*\*[:：]?\s*+(?:<!--[^>]*+>\s*+)?$)
@@ -49,25 +50,38 @@ class Line(NamedTuple):
         return self.text[len(self.indent) + len(self.mark) :].strip()
 
 
-_EMPTY = Line("blank", "")
-_new = tuple.__new__  # Twice as fast as calling Line, which every line of every note pays for.
+_new = tuple.__new__  # Twice as fast as calling Line.
+
+
+def kinds(texts: Iterable[str]) -> list[Kind]:
+    """Of the lines of one text."""
+    found: list[Any] = []
+    ending = ""  # What would close the fence or comment that is open.
+    for line in texts:
+        if ending:
+            ending = "" if ending in line and _closes(line, ending) else ending
+            found.append("inside" if ending else "closing")
+        elif line and (match := _LINE.match(line)):
+            found.append(kind := match.lastgroup)
+            if kind in ("fence", "comment"):
+                ending = match["fence"] or COMMENT_END
+        else:
+            found.append("blank")
+    return found
 
 
 def lines(text: str) -> Iterator[Line]:
-    ending = ""  # What would close the fence or comment that is open.
-    for line in text.removesuffix("\n").split("\n"):
-        if ending:
-            ending = "" if ending in line and _closes(line, ending) else ending
-            yield _new(Line, ("inside" if ending else "closing", line, "", ""))
-        elif not line:
-            yield _EMPTY
-        else:
-            match = _LINE.match(line)
-            assert match  # Its last choice matches any line.
-            kind = match.lastgroup or "text"
-            if kind in ("fence", "comment"):
-                ending = match["fence"] or COMMENT_END
+    texts = text.removesuffix("\n").split("\n")
+    for kind, line in zip(kinds(texts), texts, strict=True):
+        if line and kind not in ("inside", "closing") and (match := _LINE.match(line)):
             yield _new(Line, (kind, line, match["indent"], match[kind]))
+        else:
+            yield _new(Line, (kind, line, "", ""))
+
+
+def level(heading: str) -> int:
+    marked = heading.lstrip(INDENT)
+    return len(marked) - len(marked.lstrip("#"))
 
 
 def without_comments(text: str) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...files.cache import Cache
-from ...search.corpus import Corpus, Document, Indexes, Scores
+from ...search.arrays import Indexes, Scores
+from ...search.corpus import Corpus, Document
 from ...search.engine import Engine
 from ...search.passages import analyze
 from ...search.ranking import rank
@@ -89,8 +90,11 @@ class Finder:
         )
 
     def _index(self, files: tuple[tuple[str, str], ...]) -> _Instructions:
-        documents = [Document(name, analyze(text, self._engine.analyzer)) for name, text in files]
-        corpus = Corpus(documents, key=tuple(name for name, _ in files))
+        names, bodies = (
+            tuple(name for name, _ in files),
+            analyze((text for _, text in files), self._engine.analyzer),
+        )
+        corpus = Corpus(list(map(Document, names, bodies)), key=names)
         headings = {
             (name, number)
             for name, text in files

@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from ..terms import Analyzer, fold
+from ..folding import fold
+from ..terms import STOP_TERMS, Analyzer
 from .periods import SIMPLIFIED
 
 # Words that ask for an account of whatever there was.
@@ -44,13 +45,11 @@ _UNSPACED = re.compile(
 def telling_words(analyzer: Analyzer, rest: str) -> str:
     """Those words of a query without its time that do more than ask. Blank if it has no subject."""
     left = _UNSPACED.sub(" ", _PHRASES.sub(" ", fold(rest)).translate(SIMPLIFIED))
-    return " ".join(word for word in left.split() if _tells(analyzer, word))
-
-
-def _tells(analyzer: Analyzer, word: str) -> bool:
-    return any(weight and term not in _asking_terms() for term, weight in analyzer.weighted(word).items())
+    words = left.split()
+    found = zip(words, analyzer.each(words), strict=True)
+    return " ".join(word for word, terms in found if not _asking_terms().issuperset(terms))
 
 
 @cache
 def _asking_terms() -> frozenset[int]:
-    return frozenset(Analyzer().weighted(_SPACED))
+    return STOP_TERMS.union(Analyzer().weighted(_SPACED))

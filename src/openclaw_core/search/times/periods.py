@@ -11,9 +11,9 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from ..folding import fold
 from ..languages import language_of
 from ..results import Period
-from ..terms import fold
 from .phrases import Fields, Piece, pieces
 
 MAX_CHARS = 1_000  # A longer text is a document, and the dates in it are not what it asks about.

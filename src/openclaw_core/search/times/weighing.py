@@ -12,10 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus import Corpus, Scores
+from ..arrays import Scores
+from ..corpus import Corpus
+from ..folding import fold
 from ..results import Period, Query, Ranking
 from ..scoring import Sought, match
-from ..terms import Analyzer, fold
+from ..terms import Analyzer
 from .asking import telling_words
 from .periods import Reading, read_times
 from .phrases import MONTHS
