@@ -1,7 +1,6 @@
 """Tells which stemmer suits a passage, and stems a word whose accents were folded away."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 
 import Stemmer
@@ -30,6 +29,7 @@ _SPELLINGS = {
     "french": re.compile(r"\b[a-z]\w*(?:[èœùî]|é[esr]\b|aux\b)|\b[ld]['’]\w\w"),
     "german": re.compile(r"ß|\b[a-z]\w*[äöü]|\w{3}ungen\b|\bge\w{4,}t\b"),
 }
+_LATIN_WORD = re.compile("[a-zA-Z¡-ſ'’]{2,}")
 _SAMPLE = 2_000
 _DOCUMENT_VOTE = 1.5  # So one name such as "de Souza" does not turn a line of an English note.
 
@@ -49,9 +49,9 @@ def language_of(text: str) -> str:
     return _winner(_votes(text))
 
 
-def passage_languages(text: str, chunks: Iterable[str]) -> Callable[[str], str] | None:
-    """What tells the language of each passage of `text`, split as `chunks`. None if English, or unknown."""
-    votes = _votes(text, chunks)
+def passage_languages(text: str, markers: Iterable[str]) -> Callable[[str], str] | None:
+    """What tells the language of each passage of `text`, which has these `MARKERS`. None if English."""
+    votes = _votes(text, markers)
     usual = _winner(votes)
     if usual == ENGLISH and all(count < 2 for language, count in votes.items() if language != ENGLISH):
         return None
@@ -67,13 +67,13 @@ def stemmer(language: str) -> Callable[[str], str]:
     return lambda word: stem(ending.sub(lambda found: endings[found[0]], word, 1))
 
 
-def _votes(text: str, chunks: Iterable[str] | None = None) -> Counter[str]:
-    found = MARKERS.intersection(text.split() if chunks is None else chunks)
-    votes = Counter({language: len(found & markers) for language, markers in _MARKERS.items()})
+def _votes(text: str, words: Iterable[str] | None = None) -> dict[str, int]:
+    found = MARKERS.intersection(text.split() if words is None else words)
+    votes = {language: len(found & markers) for language, markers in _MARKERS.items()}
     if votes[ENGLISH] < 3:
-        votes.update(
-            language for language, spelling in _SPELLINGS.items() if spelling.search(text, 0, _SAMPLE)
-        )
+        sample = " ".join(_LATIN_WORD.findall(text, 0, _SAMPLE))
+        for language, spelling in _SPELLINGS.items():
+            votes[language] += bool(spelling.search(sample))
     return votes
 
 

@@ -15,7 +15,7 @@ from .terms import Analyzer, term_places, with_pairs
 from .words import Words, split_words
 
 _HEADING_TERMS = 12
-_BATCH_CHARS = 1 << 19
+_BATCH_CHARS = 1 << 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -48,37 +48,33 @@ class _Token(NamedTuple):
     size: int
 
 
-class Analyzer(dict[str, int]):
-    """As a mapping, the term of each word seen lately.
-
-    Russian is told by its letters. Any other word is stemmed as one of `language`.
-    """
+class Analyzer:
+    """Russian is told by its letters. Any other word is stemmed as one of `language`."""
 
     def __init__(self, language: str = ENGLISH) -> None:
-        super().__init__()
         self._language, self._stem, self._stem_russian = language, stemmer(language), stemmer("russian")
         self._stem_english = Stemmer.Stemmer(ENGLISH, 0).stemWords
+        self._known: dict[str, int] = {}
         self._others: dict[str, Analyzer] = {}
         self._lock = threading.Lock()  # A Stemmer is not safe between threads.
 
     def of(self, language: str) -> "Analyzer":
         if language == self._language:
             return self
-        if language not in self._others:
-            self._others[language] = Analyzer(language)
-        return self._others[language]
+        return self._others.get(language) or self._others.setdefault(language, Analyzer(language))
 
     def clear(self) -> None:
-        super().clear()
-        self._others = {}
+        """Let go of the words that it has seen."""
+        self._known, self._others = {}, {}
 
     def terms(self, spellings: Sequence[str]) -> Terms:
-        with self._lock:
-            if len(self) > _CACHED_WORDS:
-                self.clear()
-            if new := list({*filterfalse(self.__contains__, spellings)}):
-                self.update(zip(new, map(hash, self._stems(new)), strict=True))
-            return np.fromiter(map(self.__getitem__, spellings), np.int64, len(spellings))
+        if len(self._known) > _CACHED_WORDS:
+            self.clear()
+        known = self._known
+        if new := list({*filterfalse(known.__contains__, spellings)}):
+            with self._lock:
+                known.update(zip(new, map(hash, self._stems(new)), strict=True))
+        return np.fromiter(map(known.__getitem__, spellings), np.int64, len(spellings))
 
     def each(self, texts: Sequence[str]) -> list[list[int]]:
         """The terms of each text. Many at once cost little more than one."""
@@ -119,13 +115,13 @@ class Analyzer(dict[str, int]):
     def _stems(self, spellings: list[str]) -> list[str]:
         words = list(map(fold, spellings))
         stems: list[str] = self._stem_english(list(map(_IRREGULAR.get, words, words)))
+        is_english = self._language == ENGLISH
         for index, word in enumerate(words):
-            if "а" <= word[:1] <= "я":
+            if "а" <= word < "ѐ":
                 stems[index] = self._stem_russian(word)
-            elif self._language != ENGLISH and word.isalpha() and len(word) > 1:
-                stems[index] = (
-                    f"{self._language} {self._stem(word)}"  # Or the Spanish "caro" would be a "car".
-                )
+            elif not is_english and word.isalpha() and len(word) > 1:
+                # With the language's name, or the Spanish "caro" would be a "car".
+                stems[index] = f"{self._language} {self._stem(word)}"
         return stems
 
     def _all_terms(self, words: Words) -> Terms:
@@ -134,7 +130,7 @@ class Analyzer(dict[str, int]):
     def _tokens(self, text: str) -> list[_Token]:
         words = split_words(text)
         terms, tokens = iter(self._all_terms(words).tolist()), []
-        spellings = [words.spellings[each] for each in words.which.tolist()]
+        spellings = words.spelled(np.arange(len(words.which)))
         starts, follows_character = words.starts.tolist(), False
         for index, is_paired in enumerate(words.is_paired.tolist()):
             start, word = starts[index], spellings[index]

@@ -1,4 +1,4 @@
-"""Finds the words of a text with array operations, so that Python sees each distinct word but once or so.
+"""Finds the words of a text with array operations, which leave Python only the distinct ones to look at.
 
 In a script without spaces, each character is a word. Two such characters side by side are a pair, and
 so are two words with a joiner between them, as in `INC-4471`.
@@ -19,20 +19,11 @@ from .folding import fold
 _BLOCK_CHARS = 1 << 16  # So much text is worked on at a time, which the processor's cache can hold.
 
 _UNKNOWN, _SPACE, _OTHER, _JOINER, _APOSTROPHE, _LETTER, _UNSPACED, _TAIL = range(8)
-# By how the names of their characters begin.
-_UNSPACED_SCRIPTS = (
-    "CJK",
-    "IDEOGRAPHIC",
-    "HIRAGANA",
-    "KATAKANA",
-    "HANGUL",
-    "THAI",
-    "LAO",
-    "KHMER",
-    "MYANMAR",
-)
+# The scripts without spaces, and their tails, by how the names of their characters begin.
+_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 _TAILS = ("COMBINING KATAKANA", "HANGUL JUNGSEONG", "HANGUL JONGSEONG")
 _BLOCK = re.compile(rf"(?s).{{1,{_BLOCK_CHARS}}}(?:\Z|(?<=\s))|.{{1,{_BLOCK_CHARS}}}")
+_MOST_SLOT_BITS = 17
 _FACTOR = 0x9E3779B97F4A7C15
 
 _class_of = np.zeros(sys.maxunicode + 1, np.uint8)  # Filled as characters are met.
@@ -74,9 +65,9 @@ def _split(text: str, offset: int) -> tuple[NDArray[Any], ...]:
     edges = np.flatnonzero((following != classes[:-1]) & (following != _TAIL) | (following == _UNSPACED)) + 1
     runs = np.flatnonzero(classes[edges] >= _LETTER)
     starts, ends = edges[runs], edges[runs + 1]
-    # The end of "Maria's" or "we'll" is no word.
-    is_word = (classes[starts - 1] != _APOSTROPHE) | (ends - starts > 2) | (classes[starts - 2] != _LETTER)
-    starts, ends = starts[is_word], ends[is_word]
+    is_ending = (classes[starts - 1] == _APOSTROPHE) & (classes[starts - 2] == _LETTER)  # As in "we'll".
+    is_ending &= (ends - starts <= 2) & (classes[starts] == _LETTER) & (points[starts] > ord("9"))
+    starts, ends = starts[~is_ending], ends[~is_ending]
 
     own, before, after = classes[starts], classes[starts - 1], classes[ends]
     gaps, is_paired = starts[1:] - ends[:-1], np.zeros(len(starts), np.bool_)
@@ -112,7 +103,7 @@ def _classify(character: str) -> int:
     name, category = unicodedata.name(folded[0], ""), unicodedata.category(folded[0])[0]
     if category not in "LNM":
         return _APOSTROPHE if folded == "'" else _JOINER if folded in tuple("-_./:@") else _OTHER
-    if name.startswith(_UNSPACED_SCRIPTS + _TAILS):
+    if name.startswith(_SCRIPTS + _TAILS):
         return _TAIL if category == "M" or name.startswith(_TAILS) else _UNSPACED
     return _LETTER
 
@@ -120,13 +111,15 @@ def _classify(character: str) -> int:
 def _one_of_each(hashes: Indexes) -> tuple[Indexes, Indexes]:
     """Some of the words, and for every word which of those it is the same as."""
     # The last word to land in a slot stands for its equals. One that finds another there stands for itself.
-    numbers, bits = np.arange(len(hashes)), min(len(hashes).bit_length(), 17)
-    slots, table = (hashes >> (64 - bits)) + (1 << bits >> 1), np.empty(1 << bits, np.intp)
+    # Half of the slots have negative numbers, which count from the table's end.
+    numbers, bits = np.arange(len(hashes)), min(len(hashes).bit_length(), _MOST_SLOT_BITS)
+    slots, table = hashes >> (64 - bits), np.empty(1 << bits, np.intp)
     table[slots] = numbers
     standing = table[slots]
-    standing = np.where(hashes[standing] == hashes, standing, numbers)
-    is_chosen = standing == numbers
-    return np.flatnonzero(is_chosen), (np.cumsum(is_chosen) - 1)[standing]
+    np.copyto(standing, numbers, where=hashes[standing] != hashes)
+    chosen = np.flatnonzero(standing == numbers)
+    numbers[chosen] = np.arange(len(chosen))
+    return chosen, numbers[standing]
 
 
 @cache

@@ -18,7 +18,7 @@ Kind = Literal[
 COMMENT_END = "-->"
 INDENT = " \t>"
 _LINE = re.compile(
-    r"""(?P<indent>[ \t>]*+)(?:
+    r"""(?P<indent>[ \t>]*+)(?:(?![A-Za-z])(?:
         (?P<blank>\r?$)
       | (?P<heading>\#{1,6}+)(?=\s|$|[^\x00-\x7f])
       | (?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?P<fence>`{3,}+(?!.*`)|~{3,}+)
@@ -28,8 +28,7 @@ _LINE = re.compile(
       | (?P<item>(?:[-*+]|\d{1,9}[.)])(?:\s|$)|\d{1,3}、|[•・❌✅→]|[–—][ ]|[(（]\w{1,3}[)）]|<li\b)
       | (?P<row>\|)
       | (?P<label>\*\*[^*]++\*\*[:：]?\s*+(?:<!--[^>]*+>\s*+)?$)
-      | (?P<text>)
-    )""",
+    ) | (?P<text>))""",
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
