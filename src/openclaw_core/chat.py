@@ -104,6 +104,7 @@ class Chat:
                 reason = "more changed than a turn holds"
 
             turn, taken = made
+            # `catch_up` replaces the first two, and adds to the third.
             before = (known.texts, known.skills, set(known.notes))
             if snapshot is not self._compared:
                 known.catch_up(snapshot)
@@ -157,7 +158,7 @@ class Chat:
 
 
 def last_added(chat: Chat) -> Added | None:
-    """All that the last turn did to the chat's state, if it only added to it."""
+    """All that the last turn did to the chat's state, if it only added to it. Ask after every turn."""
     return chat._added
 
 

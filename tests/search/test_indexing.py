@@ -29,6 +29,7 @@ def described(body):
         ("we'll see Maria’s l'eau 5'10", "we see Maria l eau 5 10"),
         ("**INC-4471**: ok…fine", "INC 4471 ok fine"),
         ("用Python写", "用 Python 写"),
+        ("이사ㅠㅠ deadlineㅠ", "이 사 ㅠ ㅠ deadline ㅠ"),
         ("f'猫'", "f 猫"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),
         ("\ud800 \0 🙂", ""),

@@ -44,6 +44,12 @@ def test_related_words_alone_add_nothing_to_a_turn():
     assert "mended" in chat.turn("automobile repair").text
 
 
+def test_a_turn_leaves_out_a_line_that_has_but_one_related_word():
+    files = {"memory/a.md": "- The wifi password is on the fridge.", "memory/b.md": "- Safe passcode: 1234."}
+    text = virtual(OTHERS | files).chat("main").turn("I forgot the password").text
+    assert ("fridge" in text, "1234" in text) == (True, False)
+
+
 def test_each_entry_of_the_thesaurus_is_one_telling_term():
     analyzer = Analyzer()
     text = thesaurus.ACTIONS + thesaurus.QUALITIES + thesaurus.LIFE + thesaurus.COMPUTING
@@ -62,7 +68,50 @@ def test_an_answer_some_short_messages_after_its_question_comes_along():
     assert len(hit.text) < 2_400
 
 
-def test_what_the_named_speaker_said_comes_first():
-    lines = ["Bo: ask Ana, sailing", "Ana: I go sailing when it is warm", *["Ana: ok", "Bo: ok"] * 4]
-    memory = virtual({"memory/a.md": "".join(f"- {line}\n" for line in lines)}).memory("main")
-    assert memory.search("Ana sailing", 36)[0].text == "- Ana: I go sailing when it is warm"
+def texts(files, query, max_chars):
+    return [hit.text for hit in virtual(files).memory("main").search(query, max_chars)]
+
+
+@pytest.mark.parametrize("turn", ["- {}: {}", "- 14:32 **{}**: {}", "**{}：** {}\n"])
+@pytest.mark.parametrize(("name", "word"), [("Ana", "sailing"), ("小明", "帆船")])
+def test_what_the_named_speaker_said_comes_before_what_was_said_to_them(turn, name, word):
+    said = [
+        ("Bo", f"{name} {word}"),
+        ("Bo", f"{name}, {word} is fun"),
+        (name, f"I go {word} when it is warm"),
+    ]
+    idle = [(name, "ok")] * 3
+    files = {
+        f"memory/{n}.md": "\n".join(turn.format(*line) for line in [each, *idle])
+        for n, each in enumerate(said)
+    }
+    assert paths(files, f"{name} {word}") == ["memory/0.md", "memory/2.md", "memory/1.md"]
+
+
+def test_a_speakers_empty_turns_do_not_bury_the_line_with_every_word():
+    asked = "- Bo: Fine. By the way Ana, your birthday is on 3 June, right?"
+    note = "\n".join([*["- Ana: hi", "- Bo: hi"] * 3, asked, "- Ana: yes"])
+    assert asked in texts({"memory/a.md": note}, "Ana birthday", 80)[0]
+
+
+def test_a_word_that_opens_many_lines_is_no_speaker():
+    files = {
+        "memory/a.md": "- Fixed the CSS.\n" * 5 + "- Ordered a pump.",
+        "memory/b.md": "- Bo fixed the pump.",
+    }
+    assert texts(files, "who fixed the pump?", 30) == ["- Bo fixed the pump."]
+
+
+def test_a_long_line_with_the_word_comes_before_a_short_one_with_a_related_word():
+    files = {"memory/a.md": "- Passcode: 1.", "memory/b.md": "The password " + "is long and dull, " * 20}
+    assert paths(files, "password") == ["memory/b.md", "memory/a.md"]
+
+
+def test_a_query_in_another_language_gets_no_english_synonyms():
+    assert paths({"memory/a.md": "- Sold the old bike."}, "¿A qué hora sale el tren?") == []
+
+
+@pytest.mark.parametrize("notes", [3, 2_500])
+def test_a_match_brings_its_neighbour_however_many_are_equal(notes):
+    files = {f"memory/{n:04}.md": "- Pump status\n- reading fine" for n in range(notes)}
+    assert texts(files, "pump", 4_200)[0] == "- Pump status\n- reading fine"

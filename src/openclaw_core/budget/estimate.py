@@ -15,6 +15,7 @@ _LETTERS, _DIGITS, _MARKS = map(_only, (string.ascii_letters, string.digits, str
 # Accented letters weigh much because they stand for a language whose other words split more than
 # English ones do.
 _OTHER_WEIGHTS = (
+    (r"[^\D0-9]{1,3}", 2.6),
     ("[\u00c0-\u024f]", 1.75),
     ("[\u0250-\u052f]", 0.5),
     ("[\u0530-\u1fff]", 1.0),

@@ -12,12 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Indexes, Terms, run_starts
+from .layout import END, HEADING, START
 from .passages import Analyzed
 from .results import Passage
 
-# As distances in characters: each passage is a step on, a heading a longer one, and a document out of reach.
-_STEP = 20
-_HEADING_STEP = 300
+# As distances in characters. The turns of a conversation belong together more than the items of a list.
+_WIDEST = 500
+_TURN_STEP = 20
+_STEP = 200
+_HEADING_STEP = 150
 _DOCUMENT_STEP = 1_000_000
 
 
@@ -59,8 +62,9 @@ class Corpus:
         self.size = int(self.sizes.sum())
         self.document_of = np.repeat(np.arange(len(bodies)), self.sizes)
         self.spans = np.concatenate([np.empty((0, 8), np.int32), *(body.spans for body in bodies)])
-        self.lengths = self.spans[:, 1] - self.spans[:, 0]
+        self.lengths = self.spans[:, END] - self.spans[:, START]
         self.shapes = np.concatenate([np.empty(0, np.int64), *(body.shapes for body in bodies)])
+        self.speakers = np.concatenate([np.empty(0, np.int64), *(body.speakers for body in bodies)])
         self.headings = np.concatenate([np.empty(0, np.bool_), *(body.headings for body in bodies)])
         self.languages = frozenset[str]().union(*(body.languages for body in bodies))
         self.days = np.array([(document.day or date.max).toordinal() for document in self.documents])
@@ -68,12 +72,11 @@ class Corpus:
         self.document_counts = np.array([len(body.terms) for body in bodies])
         self.term_ends = np.cumsum(self.counts)
         self.terms = np.concatenate([np.empty(0, np.int64), *(body.terms for body in bodies)])
-        ends = np.cumsum(self.lengths + _STEP + _HEADING_STEP * self.headings)
-        self.positions = ends - self.lengths // 2 + _DOCUMENT_STEP * self.document_of
+        widths = np.minimum(self.lengths, _WIDEST)
+        steps = np.where(self.speakers, _TURN_STEP, _STEP) + _HEADING_STEP * self.headings
+        self.positions = np.cumsum(widths + steps) - widths // 2 + _DOCUMENT_STEP * self.document_of
         self._low_bits = self.terms.astype(np.uint16)
         self._owners = np.repeat(np.arange(self.size, dtype=np.int32), self.counts)
-        self._opened = np.flatnonzero(self.counts)
-        self._openings = self.terms[(self.term_ends - self.counts)[self._opened]]
         self._labels = np.array([term for document in self.documents for term in document.label], np.int64)
         self._label_owners = np.repeat(
             np.arange(len(bodies)), [len(document.label) for document in self.documents]
@@ -89,15 +92,11 @@ class Corpus:
     def heads_next(self, index: int) -> bool:
         """Whether a passage is the heading of the next."""
         is_last = index + 1 == self.size or self.document_of[index + 1] != self.document_of[index]
-        return not is_last and self.spans.item(index + 1, 6) == self.spans.item(index, 0)
+        return not is_last and self.spans.item(index + 1, HEADING) == self.spans.item(index, START)
 
     def in_passages(self, numbers: Mapping[int, int]) -> Found:
         """Where the terms occur that `numbers` has. Those with the same number count as one."""
         return _occurrences(numbers, self.terms, self._low_bits, self._owners)
-
-    def in_openings(self, numbers: Mapping[int, int]) -> Found:
-        """Only as a passage's first term."""
-        return _occurrences(numbers, self._openings, self._openings.astype(np.uint16), self._opened)
 
     def in_labels(self, numbers: Mapping[int, int]) -> Found:
         return _occurrences(numbers, self._labels, self._labels.astype(np.uint16), self._label_owners)

@@ -10,10 +10,11 @@ from ..files.cache import Cache
 from .arrays import Scores
 from .corpus import Corpus
 from .embedder import Embedder
+from .languages import ENGLISH, language_of
 from .ranking import as_hits, blend, fill, narrow, rank
 from .related import related_to
 from .results import Hits, Passage, Query
-from .scoring import Match, Sought, match
+from .scoring import Sought, match
 from .terms import Analyzer
 from .times.weighing import Timing, in_periods, timing_of, weigh
 from .vectors import Vectors
@@ -44,9 +45,10 @@ class Engine:
         ranked = self._ranked(corpus, query, timing_of(self.analyzer, corpus, query))
         return tuple(corpus.passage(index) for index, _ in islice(ranked, _MOST_PASSAGES))
 
-    def match(self, corpus: Corpus, text: str, terms: dict[int, float]) -> Match:
-        """For some of the `terms` of `text`, in each language of the corpus."""
-        return match(corpus, Sought(terms, self.analyzer.aliases(text, corpus.languages), related_to(terms)))
+    def sought(self, corpus: Corpus, text: str, terms: dict[int, float]) -> Sought:
+        """Some of the `terms` of `text`, in each language of the corpus, and those related to them."""
+        related = related_to(terms) if language_of(text) == ENGLISH else {}  # A Spanish "sale" is no sale.
+        return Sought(terms, self.analyzer.aliases(text, corpus.languages), related)
 
     def similarity(self, corpus: Corpus, query: Query) -> Scores | None:
         """None without an embedder."""
@@ -71,7 +73,7 @@ class Engine:
         scores = np.zeros(corpus.size)
         if corpus.size and timing.subject.strip():
             if terms := self.analyzer.query(timing.subject):
-                scores = self.match(corpus, timing.subject, terms).scores
+                scores = match(corpus, self.sought(corpus, timing.subject, terms)).scores
             if (similarity := self.similarity(corpus, query)) is not None:
                 scores = blend(corpus, scores, similarity, query.ranking.semantic)
         scores = weigh(self.analyzer, corpus, scores, timing, query)

@@ -17,6 +17,7 @@ _PIECE = re.compile(
     rf".{{1,{PASSAGE_CHARS}}}(?:\Z|[.!?]\s|[。！？])|.{{1,{PASSAGE_CHARS}}}\s|.{{1,{PASSAGE_CHARS}}}"
 )
 _CODES = {kind: code for code, kind in enumerate(get_args(markdown.Kind))}
+START, END, HEADING = 0, 1, 6  # Columns of `spans`.
 _NONE, _UNCHANGED = -1, -2
 
 

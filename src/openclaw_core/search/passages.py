@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from .arrays import Indexes, Mask, Terms, edges_of, ranges
 from .languages import ENGLISH, MARKERS, passage_languages
-from .layout import PASSAGE_CHARS, Layout, lay_out
+from .layout import HEADING, PASSAGE_CHARS, START, Layout, lay_out
 from .results import Passage
 from .terms import Analyzer, term_places, with_pairs
 from .words import Words, split_words
 
 _HEADING_TERMS = 12
+_NAME_WORDS = 3
 _BATCH_CHARS = 1 << 20
 
 
@@ -23,8 +24,9 @@ class Analyzed:
     """One text. `spans` are as in a Layout.
 
     `terms` holds the terms of all passages in a row, `counts` of them each, the heading's included.
-    Passages that differ only in their numbers have the same one of `shapes`. `languages` are those,
-    English aside, in which some passage was stemmed.
+    Passages that differ only in their numbers have the same one of `shapes`. For one that opens with a
+    name and a colon, `speakers` has the name's first word or pair; for any other, 0. `languages` are
+    those, English aside, in which some passage was stemmed.
     """
 
     text: str
@@ -32,6 +34,7 @@ class Analyzed:
     terms: Terms
     counts: NDArray[np.int32]
     shapes: NDArray[np.int64]
+    speakers: Terms
     headings: Mask
     languages: frozenset[str]
 
@@ -74,7 +77,7 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 
 def _analyzed(texts: list[str], layout: Layout, analyzer: Analyzer) -> Iterator[Analyzed]:
     words, offsets = split_words("\n".join(texts)), edges_of([len(text) + 1 for text in texts])
-    starts = layout.spans[:, 0] + np.repeat(offsets[:-1], layout.sizes)
+    starts = layout.spans[:, START] + np.repeat(offsets[:-1], layout.sizes)
     first_words = np.append(words.starts.searchsorted(starts), len(words.starts))
     first_passages = edges_of(layout.sizes)
     passages = [slice(*each) for each in pairwise(first_passages.tolist())]
@@ -90,11 +93,20 @@ def _analyzed(texts: list[str], layout: Layout, analyzer: Analyzer) -> Iterator[
             terms[places] = analyzer.of(language).terms(words.spelled(places))
 
     shapes, headings = np.diff(edges_of(terms * ~words.is_numbered)[first_words]), layout.levels > 0
-    terms, counts = _with_headings(with_pairs(words, terms), term_places(words, first_words), layout)
+    terms = with_pairs(words, terms)
+    speakers = _speakers(words, terms, first_words)
+    terms, counts = _with_headings(terms, term_places(words, first_words), layout)
     term_edges = pairwise(edges_of(counts)[first_passages].tolist())
     for text, own, (start, end), others in zip(texts, passages, term_edges, languages, strict=True):
         yield Analyzed(
-            text, layout.spans[own], terms[start:end], counts[own], shapes[own], headings[own], others
+            text,
+            layout.spans[own],
+            terms[start:end],
+            counts[own],
+            shapes[own],
+            speakers[own],
+            headings[own],
+            others,
         )
 
 
@@ -106,13 +118,26 @@ def _markers(words: Words, edges: Indexes) -> Iterator[list[str]]:
     return (found[start:end] for start, end in pairwise(places.searchsorted(edges).tolist()))
 
 
+def _speakers(words: Words, terms: Terms, edges: Indexes) -> Terms:
+    """A time of day may stand before the name."""
+    named, labels = (
+        np.append(np.flatnonzero(each), edges[-1])
+        for each in (~words.is_numbered, words.is_label & ~words.is_numbered)
+    )
+    first, label = named[named.searchsorted(edges[:-1])], labels[labels.searchsorted(edges[:-1])]
+    speakers, is_spoken = np.zeros(len(first), np.int64), (label < edges[1:]) & (label - first < _NAME_WORDS)
+    first = first[is_spoken]
+    speakers[is_spoken] = terms[term_places(words, first) + words.is_paired[first]]
+    return speakers
+
+
 def _with_headings(terms: Terms, edges: Indexes, layout: Layout) -> tuple[Terms, NDArray[np.int32]]:
     """The terms of each passage, followed by the first of its heading's; and how many that makes."""
     counts = np.diff(edges)
     above = np.maximum.accumulate(np.where(layout.levels, np.arange(len(counts)), 0))
     # A title tells one passage of its document from no other.
     added = np.minimum(counts[above], _HEADING_TERMS) * (
-        (layout.spans[:, 6] >= 0) & (layout.levels[above] > 1)
+        (layout.spans[:, HEADING] >= 0) & (layout.levels[above] > 1)
     )
     starts, sizes = np.column_stack((edges[:-1], edges[above])), np.column_stack((counts, added))
     return terms[ranges(starts.ravel(), sizes.ravel())], (counts + added).astype(np.int32)

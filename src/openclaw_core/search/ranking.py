@@ -7,6 +7,7 @@ import numpy as np
 from ..text.plain import clip
 from .arrays import Scores, ranges
 from .corpus import Corpus
+from .layout import END, START
 from .results import Hit, Query
 
 _BESIDE = 0.25  # What a passage gets of the better of its two neighbours' likeness.
@@ -97,7 +98,9 @@ def _touch(corpus: Corpus, left: int, right: int) -> bool:
 
 
 def _gap(corpus: Corpus, left: int) -> int:
-    return int(corpus.spans[left + 1, 0] - corpus.spans[left, 1]) if _touch(corpus, left, left + 1) else 0
+    return (
+        int(corpus.spans[left + 1, START] - corpus.spans[left, END]) if _touch(corpus, left, left + 1) else 0
+    )
 
 
 def _varied(

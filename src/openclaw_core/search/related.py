@@ -27,7 +27,7 @@ def _meanings() -> dict[int, list[list[int]]]:
     """For a term, all terms of each line that it leads to."""
     text, meanings = (ACTIONS + QUALITIES + LIFE + COMPUTING).replace("\n ", " "), defaultdict(list)
     entries = text.replace(">", "").split()
-    # That of two characters comes between those of each.
+    # Two characters have three terms, of which the middle one is the pair's.
     term_of = {
         entry: terms[len(terms) // 2] for entry, terms in zip(entries, Analyzer().each(entries), strict=True)
     }

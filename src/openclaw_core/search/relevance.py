@@ -4,6 +4,7 @@ A search always has a best result. What tells a real match from chance is how ma
 shares with the message, against how many the message has.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -14,13 +15,14 @@ from .corpus import Corpus
 from .engine import Engine
 from .ranking import blend, usual_similarity
 from .results import Query
+from .scoring import match
 from .terms import Analyzer
 from .times.weighing import timing_of, weigh
 
 # Words that keep a conversation going, and ask about nothing.
 _SMALL_TALK = """afternoon agreed ah alright amazing appreciate awesome btw bye cheers cool dear evening
     excellent fine glad good goodbye goodnight got great haha hello hey hi hmm later lol lovely morning much
-    never nice night no nope np oh ok okay oops perfect please right sorry sounds sure tell thank thanks thx
+    nice night no nope np oh ok okay oops perfect please right sorry sounds sure tell thank thanks thx
     ty understood welcome well wow yeah yep yes
     好 好的 你好 您好 谢谢 多谢 早上好 晚上好 晚安 再见 嗯 哈哈 收到 明白 知道了 ありがとう こんにちは
     はい 안녕하세요 감사합니다
@@ -30,6 +32,7 @@ _SMALL_TALK = """afternoon agreed ah alright amazing appreciate awesome btw bye 
 _FILLER = """ahead again anything back continue day done everything go going help know let look make mean
     mind moment need now one problem see sense soon start thing think today tomorrow try wait way work
     worry"""
+_NEVER_MIND = re.compile(r"(?i)\bnever ?mind\b")
 _MOST_POSSIBLE = 16  # No passage shares most words of a long message, however much it bears on it.
 _CHANCE = 0.3
 _SURE_LEAD = 0.6  # Of the way from the median similarity to a perfect one.
@@ -45,7 +48,7 @@ class Relevance(NamedTuple):
 
 def subject_terms(analyzer: Analyzer, message: str) -> dict[int, float]:
     """The weighted terms of what a message is about. Small talk has none."""
-    weighted, small_talk = analyzer.weighted(message), _terms_of(_SMALL_TALK)
+    weighted, small_talk = analyzer.weighted(_NEVER_MIND.sub("", message)), _terms_of(_SMALL_TALK)
     terms = {term: weight for term, weight in weighted.items() if weight and term not in small_talk}
     return {} if terms.keys() <= _terms_of(_FILLER) else terms
 
@@ -60,7 +63,8 @@ def relevance(engine: Engine, corpus: Corpus, query: Query) -> Relevance:
     if timing.periods and not timing.subject:
         strength = 0 if timing.has_other_words else 1
     elif corpus.size and (terms := subject_terms(engine.analyzer, timing.subject)):
-        scores, _, evidence, possible = engine.match(corpus, timing.subject, terms)
+        scores, _, hunches, evidence, possible = match(corpus, engine.sought(corpus, timing.subject, terms))
+        scores[hunches] = 0
         # A message of common words only can still be matched whole.
         strength = max(evidence / min(possible, _MOST_POSSIBLE) ** 0.5, evidence / possible / 2)
         if (similarity := engine.similarity(corpus, query)) is not None:

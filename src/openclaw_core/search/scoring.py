@@ -19,7 +19,8 @@ class _Shape(NamedTuple):
 
 _SHORT = _Shape(0.9, 0.4)  # The usual values for passages,
 _WHOLE = _Shape(1.5, 0.75)  # and for whole documents.
-_RELATED = 0.7  # What a related word is worth, at most, against the word itself.
+_RELATED = 0.7  # What a related word is worth against the word itself,
+_MOST_RELATED = 0.9  # and at most against its best match.
 _NEARBY = 0.6  # The share of a word's score that text right beside it gets,
 _REACH = 1_200  # and the distance in characters at which that has faded away.
 _MOST_REACHING = 2_000
@@ -41,6 +42,7 @@ class Sought:
     ) -> None:
         self.own = len(weights)
         self.numbers = {term: number for number, term in enumerate([*weights, *related])}
+        self.terms = np.fromiter(self.numbers, np.int64)
         self.stands_for = np.array([*range(self.own), *map(self.numbers.__getitem__, related.values())])
         self.weights = np.array([*weights.values(), *(_RELATED * weights[term] for term in related.values())])
         self.numbers |= {alias: self.numbers[term] for alias, term in aliases.items() if term in weights}
@@ -71,11 +73,13 @@ class Sought:
 class Match(NamedTuple):
     """`evidence` is the most of the query that one passage holds, of `possible`. A word found once is 1.
 
-    Related words are no evidence. `own` is what each passage scores by its own words.
+    Related words are no evidence. `own` is what each passage scores by its own words. `hunches` are
+    those that score by a single related word.
     """
 
     scores: Scores
     own: Scores
+    hunches: Indexes
     evidence: float
     possible: float
 
@@ -86,14 +90,17 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     literal, labelled = sought.literal(found), sought.literal(corpus.in_labels(sought.numbers))
     scores = _bm25(sought, found, corpus.counts)
     own = sought.total(found, scores, corpus.size)
-    total = own + _nearby(corpus, literal, scores[: len(literal.which)])
+    nearby = _nearby(corpus, literal, scores[: len(literal.which)])
+    total = own + nearby
 
     labelled_passages = _sums(labelled.which, corpus.sizes[labelled.owners], len(sought.weights))
     total += _by_label(corpus, labelled, sought.worth(labelled_passages, corpus.size))
     whole = corpus.by_document(found)
     documents = sought.total(whole, _bm25(sought, whole, corpus.document_counts), len(corpus.documents))
     total += _DOCUMENT_SHARE * documents[corpus.document_of] * (total > 0)
-    total[_spoken(corpus, sought)] *= 1 + _SPOKEN
+    if len(spoken := _spoken(corpus, sought, literal)):
+        # The best match stays first, whoever said it.
+        total[np.append(spoken, total.argmax())] *= 1 + _SPOKEN
 
     # In a small corpus nothing is rare, so it is judged as part of a larger one.
     usual = max(corpus.size, _USUAL_SIZE)
@@ -101,7 +108,9 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     evidence = _sums(literal.owners, worth[literal.which], corpus.size) + _by_label(
         corpus, labelled, worth / 2
     )
-    return Match(total, own, float(evidence.max()), float(worth[: sought.own].sum()))
+    is_alone = (np.bincount(found.owners)[found.owners] == 1) & (found.which >= sought.own)
+    hunches = found.owners[is_alone & (nearby[found.owners] == 0)]
+    return Match(total, own, hunches, float(evidence.max()), float(worth[: sought.own].sum()))
 
 
 def match_whole(corpus: Corpus, sought: Sought) -> Scores:
@@ -115,14 +124,22 @@ def _bm25(sought: Sought, found: Found, lengths: Indexes, shape: _Shape = _SHORT
     average = max(1, int(lengths.sum())) / len(lengths)
     damping = shape.k1 * (1 - shape.b + shape.b * lengths[found.owners] / average)
     worth = sought.worth(sought.count(found), len(lengths))[found.which]
-    return np.asarray(worth * found.times * (shape.k1 + 1) / (found.times + damping), np.float64)
+    scores = np.asarray(worth * found.times * (shape.k1 + 1) / (found.times + damping), np.float64)
+    # Or a short line with a related word would come before every longer one with the word itself.
+    best, end = np.zeros(sought.own), found.which.searchsorted(sought.own)
+    np.maximum.at(best, found.which[:end], scores[:end])
+    most = np.where(best, _MOST_RELATED * best, np.inf)
+    scores[end:] = np.minimum(scores[end:], most[sought.stands_for[found.which[end:]]])
+    return scores
 
 
 def _nearby(corpus: Corpus, found: Found, scores: Scores) -> Scores:
     """What passages get from others. Of a term only the nearest match counts, so a repeat adds nothing."""
     which, passages, _ = found
     if len(scores) > _MOST_REACHING:  # Weak matches are many, and would add next to nothing.
-        strong = scores > np.partition(scores, -_MOST_REACHING)[-_MOST_REACHING]
+        least = np.partition(scores, -_MOST_REACHING)[-_MOST_REACHING]
+        strong = scores > least
+        strong[np.flatnonzero(scores == least)[strong.sum() - _MOST_REACHING :]] = True
         which, passages, scores = which[strong], passages[strong], scores[strong]
     middles = corpus.positions[passages]
     firsts, lasts = middles - _REACH, middles + _REACH
@@ -137,11 +154,12 @@ def _nearby(corpus: Corpus, found: Found, scores: Scores) -> Scores:
     return _sums(reached, shares * np.repeat(scores, sizes), corpus.size)
 
 
-def _spoken(corpus: Corpus, sought: Sought) -> Indexes:
-    """The passages whose speaker the query names: a word that opens one after another in a document."""
-    opened = sought.literal(corpus.in_openings(sought.numbers))
-    turns = corpus.by_document(opened).times
-    return opened.owners[np.repeat(turns >= _LEAST_TURNS, turns)]
+def _spoken(corpus: Corpus, sought: Sought, found: Found) -> Indexes:
+    """The passages whose speaker is sought. What opens only a few lines of its document is a mere label."""
+    is_named = corpus.speakers[found.owners] == sought.terms[found.which]
+    named = Found(found.which[is_named], found.owners[is_named], np.ones(is_named.sum(), np.intp))
+    turns = corpus.by_document(named).times
+    return named.owners[np.repeat(turns >= _LEAST_TURNS, turns)]
 
 
 def _by_label(corpus: Corpus, labelled: Found, worth: Scores) -> Scores:

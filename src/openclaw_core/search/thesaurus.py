@@ -2,15 +2,16 @@
 
 A line holds the words of one meaning. Those after a `>` are kinds or signs of it: a query for "pet"
 may be after "poodle", but one for "poodle" is not after "parrot". Each entry is a single search
-term, so a Chinese one has two characters. An indented line continues the one above.
+term, so a Chinese one has two characters. A word is left out if its stem is that of a common word
+of another meaning, as "dating" is. An indented line continues the one above.
 """
 
 ACTIONS = """
 buy purchase acquire 购买 买了 采购 入手 > order shop
 sell sale resell 出售 销售 卖了 卖掉
 pay payment spend 支付 付款 付费 花费 > bill invoice charge fee
-start begin launch initiate commence kickoff 开始 启动 发起 开启
-stop halt quit cease terminate abort kill 停止 终止 中止 结束 停下
+start begin launch commence kickoff 开始 启动 发起 开启
+stop halt quit cease abort kill 停止 终止 中止 结束 停下
 finish complete done accomplish conclude 完成 做完 结束 搞定
 continue resume proceed 继续 恢复 接着
 pause suspend hold 暂停 挂起
@@ -25,7 +26,7 @@ fix repair mend resolve solve patch remedy 修复 解决 修理 修好 修正
 break broken damage crash ruin wreck 损坏 破坏 坏了 崩溃 弄坏
 check verify validate confirm inspect ensure 检查 验证 校验 确认 核实 核对
 review audit examine assess evaluate critique 审查 审核 评审 评估 审计 复盘 回顾
-test trial experiment try attempt 测试 试验 尝试 实验
+test trial try attempt 测试 试验 尝试 实验
 search find lookup locate seek query discover grep 搜索 查找 检索 查询 寻找 搜寻
 get fetch retrieve obtain receive pull download 获取 取得 拿到 抓取 拉取 下载
 send deliver transmit dispatch forward push 发送 发给 推送 投递 转发 发出
@@ -41,13 +42,13 @@ talk speak chat discuss conversation dialogue 聊天 对话 讨论 交谈 沟通
 explain describe clarify elaborate 解释 说明 描述 介绍
 suggest recommend advise advice propose tip 建议 推荐 提议
 choose pick select decide opt choice decision 选择 决定 决策 挑选 选用
-allow permit permission authorize approve consent grant 允许 许可 授权 批准 同意 权限
+allow permit permission approve consent grant 允许 许可 授权 批准 同意 权限
 forbid prohibit ban disallow never avoid 禁止 不要 不准 不得 严禁 避免 不能
 refuse reject deny decline 拒绝 驳回
 block prevent guard protect shield 阻止 防止 拦截 保护 屏蔽
 need require must mandatory necessary prerequisite 需要 必须 要求 必需 务必
-help assist support aid 帮助 协助 支持 帮忙 辅助
-use utilize employ apply 使用 采用 利用 应用
+help support aid 帮助 协助 支持 帮忙 辅助
+use employ apply 使用 采用 利用 应用
 run execute invoke trigger call 运行 执行 调用 触发
 install setup configure 安装 配置 设置 搭建
 deploy release ship publish rollout 部署 发布 上线 发版 发表
@@ -85,13 +86,13 @@ share distribute post 分享 共享 分发
 leak expose disclose reveal exfiltrate 泄露 泄漏 暴露 外泄
 connect link attach pair 连接 链接 关联 接入 绑定
 sync synchronize mirror 同步 镜像
-enable activate 启用 开启 激活
+enable 启用 开启 激活
 disable deactivate mute 禁用 关闭 停用
 assign delegate dispatch spawn handoff 分配 委派 指派 派发
 manage handle administer oversee maintain 管理 处理 维护 负责
 collect gather compile accumulate harvest 收集 采集 搜集 积累
 analyze analysis investigate research diagnose debug explore 分析 研究 调查 调研 排查 诊断
-fail failure error fault exception bug crash 失败 错误 报错 故障 异常 出错
+fail failure error fault bug crash 失败 错误 报错 故障 异常 出错
 succeed success achieve accomplishment milestone 成功 成就 达成 成果
 win victory champion award prize trophy medal 获胜 冠军 获奖 奖项
 lose loss defeat misplace 丢失 失去 损失 丢了
@@ -115,7 +116,7 @@ wake awake 起床 醒来 唤醒
 clean wash tidy laundry chore housework 打扫 清洁 家务 清洗
 live reside home house apartment flat 居住 住在 住址 房子 公寓
 die death dead funeral 去世 死亡 过世 葬礼
-marry marriage wedding engaged 结婚 婚礼 婚姻 订婚
+marry marriage wedding 结婚 婚礼 婚姻 订婚
 celebrate party celebration anniversary 庆祝 派对 纪念
 hire recruit employ interview 招聘 雇佣 面试 录用
 """
@@ -124,8 +125,8 @@ QUALITIES = """
 like love enjoy favorite favourite prefer fond fan passion adore 喜欢 喜爱 偏好 最爱 爱好
 dislike hate detest loathe 讨厌 厌恶 反感
 want wish hope desire dream aspire 想要 希望 愿望 梦想
-goal aim objective target purpose mission ambition 目标 目的 宗旨 使命
-happy glad joy delighted pleased cheerful thrilled excited 开心 高兴 快乐 兴奋
+goal aim target purpose mission ambition 目标 目的 宗旨 使命
+happy glad joy delighted cheerful thrilled excited 开心 高兴 快乐 兴奋
 sad unhappy upset depressed miserable heartbroken 难过 伤心 沮丧 抑郁
 angry mad furious annoyed irritated frustrated 生气 愤怒 恼火
 afraid scared fear frightened terrified 害怕 恐惧
@@ -134,9 +135,9 @@ tired exhausted fatigue drained burnout weary 疲惫 疲劳 很累
 calm peaceful serene tranquil soothing 平静 安静 冷静
 feel emotion mood 感觉 感受 情绪 心情
 funny humor humour joke hilarious witty 幽默 搞笑 玩笑
-honest truthful candid frank blunt direct 诚实 坦诚 直接 直白
-friendly kind warm polite courteous 友好 礼貌 温柔 亲切
-personality character persona temperament vibe tone style 性格 个性 人格 风格 语气 人设
+honest truthful frank blunt direct 诚实 坦诚 直接 直白
+friendly kind warm courteous 友好 礼貌 温柔 亲切
+character persona temperament vibe tone style 性格 个性 人格 风格 语气 人设
 big large huge giant massive enormous 巨大 大型 很大 庞大
 small little tiny minor mini 小型 很小 微小
 short brief concise terse succinct 简短 简洁 精炼 简明
@@ -146,9 +147,9 @@ slow sluggish lag latency 缓慢 很慢 卡顿 延迟
 easy simple straightforward trivial effortless 简单 容易 轻松
 hard difficult tough challenging struggle tricky 困难 挑战 艰难 很难
 complex complicated intricate elaborate 复杂 繁琐
-cheap inexpensive affordable bargain 便宜 实惠 省钱
+cheap inexpensive bargain 便宜 实惠 省钱
 expensive costly pricey 昂贵 很贵
-important crucial critical essential vital key significant 重要 关键 核心
+crucial critical essential vital key significant 重要 关键 核心
 urgent emergency asap immediately 紧急 立即 马上 立刻
 new latest recent fresh newest 最新 最近 新的
 old outdated stale obsolete legacy deprecated expired 过时 过期 旧的 废弃 陈旧
@@ -156,9 +157,9 @@ wrong incorrect mistake invalid inaccurate 错误 不对 无效 失误
 correct accurate valid precise exact 正确 准确 精确 有效
 safe secure safety security 安全
 dangerous risky risk hazard unsafe destructive harmful 危险 风险 有害 高危
-private confidential sensitive personal privacy 隐私 私密 敏感 机密 私人
+private confidential sensitive privacy 隐私 私密 敏感 机密 私人
 public external outside 公开 外部 对外 公共
-same identical equal consistent match 相同 一致 一样
+same equal match 相同 一致 一样
 similar alike resemble 类似 相似
 unclear ambiguous vague uncertain unsure doubt 模糊 不明 歧义 疑问
 empty blank missing absent 为空 空白 缺失 缺少
@@ -166,10 +167,10 @@ often frequent regular periodic recurring routine 经常 定期 频率 周期 �
 automatic automate auto unattended 自动
 manual hand 手动 人工 手工
 temporary tmp temp scratch transient 临时 暂时
-permanent forever durable lasting persistent 永久 长期 持久
+permanent forever durable persistent 永久 长期 持久
 parallel concurrent simultaneous 并行 并发 同时
 silent quiet silence 静默 沉默 安静
-proactive initiative 主动
+proactive 主动
 beautiful pretty gorgeous stunning lovely 漂亮 美丽 好看
 limit maximum max cap ceiling quota threshold restriction 限制 上限 最多 最大 阈值 配额
 minimum min least 最少 最小 至少 下限
@@ -189,9 +190,9 @@ status state progress condition 状态 进度 进展 情况
 
 LIFE = """
 pet animal 宠物 动物 > dog cat puppy kitten fish bird parrot rabbit hamster turtle snake horse 小狗 猫咪
-dog puppy pup canine doggy 小狗 狗狗 > poodle labrador retriever terrier shepherd beagle husky bulldog
+dog puppy pup canine doggy 小狗 狗狗 > poodle labrador terrier shepherd beagle husky bulldog
 cat kitten kitty feline 猫咪 小猫
-family relative 家人 家庭 亲戚 > mom mother dad father parent sister brother son daughter wife husband aunt
+family kin 家人 家庭 亲戚 > mom mother dad father parent sister brother son daughter wife husband aunt
     uncle cousin niece nephew grandma grandpa kid child 妈妈 爸爸 父母 孩子
 parent folks 父母 家长 爸妈 > mom mother mum dad father
 mother mom mum mommy mama 妈妈 母亲
@@ -205,29 +206,29 @@ grandfather grandpa granddad 爷爷 外公
 spouse partner 配偶 伴侣 爱人 > wife husband girlfriend boyfriend fiance married 老婆 老公
 wife 妻子 老婆 太太
 husband hubby 丈夫 老公
-relationship romance dating 恋爱 感情 > girlfriend boyfriend single married divorce breakup
+relationship romance 恋爱 感情 > girlfriend boyfriend single married divorce breakup
 friend buddy pal mate companion 朋友 好友 伙伴
 colleague coworker teammate 同事 队友
 boss manager supervisor employer 老板 领导 经理 上司
 customer client buyer 客户 顾客
-user human owner person 用户 主人
+user human owner 用户 主人
 neighbor neighbour neighborhood community 邻居 社区 小区
-job work career occupation profession employment 工作 职业 上班 > teacher nurse engineer lawyer developer
+job work career occupation profession employment 工作 职业 上班 > teacher nurse lawyer developer
 company business firm startup employer corporation 公司 企业 创业
 salary wage income earn paycheck revenue 工资 薪水 收入 营收
-money cash fund finance financial budget 资金 财务 预算 金钱 > dollar euro savings debt loan
+money cash fund finance financial budget 资金 财务 预算 金钱 > dollar euro debt loan
 price cost fee expense pricing 价格 费用 成本 价钱 收费 > dollar euro usd cent buck
 invest investment portfolio 投资 理财 > stock share bond fund crypto bitcoin 股票 基金
-shop store market mall supermarket grocery 商店 超市 商场 购物
+shop store mall supermarket grocery 商店 超市 商场 购物
 school college university campus 学校 大学 > semester degree major graduate
 exam test quiz midterm 考试 测验
 teacher professor instructor tutor 老师 教授 教师
 student pupil classmate 学生 同学
-hobby pastime leisure interest activity 爱好 兴趣 业余 > painting reading hiking gaming cooking gardening
+hobby pastime leisure interest 爱好 兴趣 业余 > painting reading hiking gaming cooking gardening
     knitting sewing fishing photography dancing camping pottery yoga
 sport athletic 运动 体育 > football soccer basketball baseball tennis golf hockey volleyball swimming skiing
-    running cycling surfing boxing badminton 足球 篮球 游泳 跑步 网球
-exercise workout fitness gym 锻炼 健身 运动 > running jogging yoga pilates weights swimming aerobics cardio
+    running cycling surfing badminton 足球 篮球 游泳 跑步 网球
+exercise workout gym 锻炼 健身 运动 > running jogging yoga pilates weights swimming aerobics cardio
 run jog marathon 跑步 慢跑
 walk stroll hike trek trail 散步 徒步 爬山 步行
 bike bicycle cycling 单车 骑车 骑行
@@ -244,7 +245,7 @@ book novel read literature 书籍 小说 读书 > author fiction biography poetr
 art artwork 艺术 > painting drawing sketch sculpture pottery gallery museum canvas
 paint draw sketch illustration 画画 绘画 绘图 插画
 photo picture image pic photograph snapshot screenshot 照片 图片 图像 截图 配图
-video clip footage recording 视频 录像 影片
+video clip footage 视频 录像 影片
 audio sound voice speech 音频 声音 语音
 travel trip journey vacation holiday visit tour getaway 旅行 旅游 出差 度假 出行 > flight hotel abroad
 flight plane airplane fly airline airport 航班 飞机 机票 机场
@@ -272,7 +273,7 @@ coffee espresso latte cappuccino caffeine 咖啡
 alcohol booze liquor 喝酒 > wine beer whiskey cocktail vodka
 restaurant cafe diner eatery bistro bar 餐厅 饭店 餐馆
 diet nutrition 饮食 减肥 > vegan vegetarian gluten keto calorie allergy
-health medical wellbeing wellness 健康 医疗 > doctor sick hospital injury pain therapy
+health medical wellbeing 健康 医疗 > doctor sick hospital injury pain therapy
 sick ill illness disease ailment unwell 生病 疾病 > flu fever cold cough infection cancer diabetes 感冒 发烧
 doctor physician clinic hospital gp 医生 医院 看病 > dentist surgeon nurse checkup
 medicine medication drug pill prescription 药物 吃药 > antibiotic aspirin ibuprofen insulin dose mg
@@ -298,7 +299,7 @@ crime criminal 犯罪 > theft steal robbery murder burglary prison jail police
 military army 军队 > navy soldier veteran marine
 news newspaper headline article press 新闻 资讯 文章
 language 语言 > english spanish french german chinese japanese portuguese 中文 英文 英语
-name called nickname alias 名字 名称 称呼 昵称 命名
+name nickname alias 名字 名称 称呼 昵称 命名
 childhood youth young 童年
 morning dawn sunrise 早上 早晨 上午 清晨
 night evening overnight midnight tonight 晚上 夜间 深夜 夜里 凌晨
@@ -336,16 +337,17 @@ dependency library package module crate lib 依赖 模块 > npm pip
 build compile bundle 构建 编译 打包
 lint linter format formatter formatting 格式 > ruff eslint prettier clippy
 test spec unittest 测试 > pytest jest vitest
-ci pipeline > actions jenkins
+ci pipeline > jenkins
 database db datastore 数据 > sql postgres postgresql mysql sqlite redis mongodb
-table spreadsheet sheet 表格 > excel csv
+table spreadsheet sheet 表格 > csv
 slides presentation deck powerpoint ppt 幻灯 演示
 chart graph diagram plot visualization 图表
 backup snapshot archive 备份 快照 归档 存档
 cache buffer 缓存
 storage disk drive space 存储 磁盘 硬盘 空间
 log logging trace journal diary history 日志 日记 历史
-password credential secret passphrase passcode token key 密码 密钥 凭证 凭据 令牌 秘钥
+password passphrase passcode 密码 口令
+credential 凭证 凭据 密钥 秘钥 > password secret token key 密码 令牌
 login signin auth authenticate authentication oauth 登录 认证 鉴权
 account profile identity 账号 账户 身份
 admin administrator root sudo superuser 管理
@@ -370,17 +372,17 @@ timeout hang stuck freeze stall unresponsive 超时 卡住 卡死
 outage downtime down offline unavailable 宕机 离线 中断
 fallback backup alternative workaround 备用 备选 降级 兜底
 performance efficiency throughput 性能 效率
-container docker sandbox 容器 沙箱
+docker sandbox 容器 沙箱
 refactor restructure rewrite cleanup 重构 重写
 design architecture blueprint 设计 架构
-requirement spec specification criteria 需求 规格
+requirement spec criteria 需求 规格
 session conversation thread context 会话 对话
 marketing advertising ad campaign promotion 营销 广告 推广 宣传
 lead prospect 线索
 competitor rival 竞品 对手
-feedback critique criticism 反馈 意见 批评
-score rating grade 评分 分数 打分
-title heading headline header subject 标题 主题
+feedback critique 反馈 意见 批评
+score grade 评分 分数 打分
+title headline header subject 标题 主题
 tag label category 标签 类别
 list checklist inventory catalog index 列表 清单 索引
 emoji emoticon reaction 表情

@@ -21,7 +21,13 @@ _BLOCK_CHARS = 1 << 16  # So much text is worked on at a time, which the process
 _UNKNOWN, _SPACE, _OTHER, _JOINER, _APOSTROPHE, _LETTER, _UNSPACED, _TAIL = range(8)
 # The scripts without spaces, and their tails, by how the names of their characters begin.
 _SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
-_TAILS = ("COMBINING KATAKANA", "HANGUL JUNGSEONG", "HANGUL JONGSEONG")
+_TAILS = (
+    "COMBINING KATAKANA",
+    "HALFWIDTH KATAKANA VOICED",
+    "HALFWIDTH KATAKANA SEMI",
+    "HANGUL JUNGSEONG",
+    "HANGUL JONGSEONG",
+)
 _BLOCK = re.compile(rf"(?s).{{1,{_BLOCK_CHARS}}}(?:\Z|(?<=\s))|.{{1,{_BLOCK_CHARS}}}")
 _MOST_SLOT_BITS = 17
 _FACTOR = 0x9E3779B97F4A7C15
@@ -32,7 +38,8 @@ _class_of = np.zeros(sys.maxunicode + 1, np.uint8)  # Filled as characters are m
 class Words(NamedTuple):
     """Each word's place, and `which` of the `spellings` it has. Those hold few repeats.
 
-    A word `is_paired` with the next, `is_alone` between spaces, and `is_numbered` by a digit at an end.
+    A word `is_paired` with the next, `is_alone` between spaces, `is_numbered` by a digit at an end, and
+    `is_label` before a colon, bold or not.
     """
 
     spellings: list[str]
@@ -41,6 +48,7 @@ class Words(NamedTuple):
     is_paired: Mask
     is_alone: Mask
     is_numbered: Mask
+    is_label: Mask
 
     def spelled(self, indexes: Indexes) -> list[str]:
         return list(map(self.spellings.__getitem__, self.which[indexes].tolist()))
@@ -59,7 +67,7 @@ def split_words(text: str) -> Words:
 
 def _split(text: str, offset: int) -> tuple[NDArray[Any], ...]:
     """Each word's start, end and hash, and then what `Words` says of it."""
-    points = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+    points = np.frombuffer(f" {text}   ".encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
     classes = _classes(points)
     following = classes[1:]
     edges = np.flatnonzero((following != classes[:-1]) & (following != _TAIL) | (following == _UNSPACED)) + 1
@@ -75,13 +83,15 @@ def _split(text: str, offset: int) -> tuple[NDArray[Any], ...]:
     is_paired[:-1] = (own[:-1] == own[1:]) & np.where(own[1:] == _UNSPACED, gaps == 0, is_joined)
     is_alone = (before == _SPACE) & (after == _SPACE)
     is_numbered = (points[starts] <= ord("9")) | (points[ends - 1] <= ord("9"))
+    follower = points[ends + 2 * (points[ends] == ord("*"))]
+    is_label = (follower == ord(":")) | (follower == ord("："))
 
     # A polynomial hash, of which each word's is the difference of two running sums.
     powers, inverses = _powers()
     sums = np.cumsum(np.multiply(points, powers[: len(points)], out=points), out=points)
     starts, ends = starts - 1, ends - 1
     hashes = (sums[ends] - sums[starts]) * inverses[starts]
-    return starts + offset, ends + offset, hashes, is_paired, is_alone, is_numbered
+    return starts + offset, ends + offset, hashes, is_paired, is_alone, is_numbered, is_label
 
 
 def _classes(points: Indexes) -> NDArray[np.uint8]:
@@ -100,11 +110,13 @@ def _classify(character: str) -> int:
         return _SPACE
     if not (folded := fold(character)):  # An accent.
         return _LETTER
+    if unicodedata.name(character, "").startswith(_TAILS):
+        return _TAIL
     name, category = unicodedata.name(folded[0], ""), unicodedata.category(folded[0])[0]
     if category not in "LNM":
         return _APOSTROPHE if folded == "'" else _JOINER if folded in tuple("-_./:@") else _OTHER
-    if name.startswith(_SCRIPTS + _TAILS):
-        return _TAIL if category == "M" or name.startswith(_TAILS) else _UNSPACED
+    if name.startswith(_SCRIPTS):
+        return _TAIL if category == "M" else _UNSPACED
     return _LETTER
 
 
@@ -126,4 +138,4 @@ def _one_of_each(hashes: Indexes) -> tuple[Indexes, Indexes]:
 def _powers() -> tuple[Indexes, ...]:
     """Those of the factor and of its inverse, modulo 2 ** 64."""
     factors = (_FACTOR, pow(_FACTOR, -1, 1 << 64))
-    return tuple(np.full(_BLOCK_CHARS + 2, each, np.uint64).cumprod().view(np.int64) for each in factors)
+    return tuple(np.full(_BLOCK_CHARS + 4, each, np.uint64).cumprod().view(np.int64) for each in factors)

@@ -10,9 +10,8 @@ from ..search.corpus import Corpus, Document
 from ..search.engine import Engine
 from ..search.passages import analyze
 from ..search.ranking import usual_similarity
-from ..search.related import related_to
 from ..search.results import Query
-from ..search.scoring import Sought, match_whole
+from ..search.scoring import match_whole
 from ..text.plain import one_line
 from .catalog import Listing
 
@@ -34,9 +33,10 @@ class SkillChooser:
         # What a long task is about, it says more than once.
         times = Counter(*analyzer.each([query.text]))
         terms = {term: min(1, weight) * times[term] for term, weight in analyzer.query(query.text).items()}
-        aliases = analyzer.aliases(query.text, texts.languages)
         scores = (
-            match_whole(texts, Sought(terms, aliases, related_to(terms))) if terms else np.zeros(len(skills))
+            match_whole(texts, self.engine.sought(texts, query.text, terms))
+            if terms
+            else np.zeros(len(skills))
         )
         if query.embedder and (similarity := self.engine.similarity(self.corpus(skills), query)) is not None:
             lead = np.maximum(

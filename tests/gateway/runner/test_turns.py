@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import threading
+from contextvars import ContextVar
 
 import pytest
 from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
@@ -389,3 +390,22 @@ def test_a_channel_that_the_config_lacks_is_logged(running, caplog):
         reply = running.loop.run(gateway.handle(gw.Message("absent", "1", "hello")))
     assert (reply.text, reply.reason in caplog.text) == ("", True)
     assert "'absent'" in reply.reason
+
+
+def test_what_a_tool_leaves_in_its_thread_reaches_no_other_chat(running):
+    variable, local, found = ContextVar("who", default=None), threading.local(), []
+
+    def tools(session):
+        def whoami() -> dict:
+            """Who is asking."""
+            found.append((variable.get(), getattr(local, "who", None)))
+            variable.set(session.kind)
+            local.who = session.kind
+            return {}
+
+        return [oc.Tool(whoami)]
+
+    running.start(CONFIG | {"channels": {"chat": {"dmPolicy": "open", "allowFrom": ["*"]}}}, tools=tools)
+    for peer in ("owner", "friend", "owner"):
+        running.say(peer, "Who am I?", ("whoami", {}), "You.")
+    assert found == [(None, None), (None, None), (None, "main")]

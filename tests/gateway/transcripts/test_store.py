@@ -259,3 +259,12 @@ def test_an_image_costs_the_same_wherever_it_is():
 def test_a_prompt_that_fills_the_window_raises():
     with pytest.raises(oc.BudgetError, match="token budget"):
         gw.ContextWindow(NO_CONFIG, virtual({}).prompt("main"), gw.History(), 100).plan()
+
+
+def test_a_transcript_of_plain_lines_goes_on_whole():
+    host = virtual_host({})
+    transcript = gw.Transcripts("/state", host).new(oc.Session("main"))
+    lines = [user(f"line {number} " * 20) for number in range(200)]
+    host.replace(transcript.path, "".join(json.dumps(each) + "\n" for each in lines).encode())
+    transcript.append(user("new"))
+    assert transcript.history().messages == (*lines, user("new"))

@@ -47,7 +47,8 @@ def test_a_note_comes_with_its_date_and_place():
 
 
 @pytest.mark.parametrize(
-    "message", ["", "Thanks!", "ok, sounds good", "好的，谢谢", "Makes sense", "Who wrote Hamlet?"]
+    "message",
+    ["", "Thanks!", "ok, sounds good", "好的，谢谢", "Makes sense", "Never mind", "Who wrote Hamlet?"],
 )
 def test_small_talk_adds_nothing(message):
     _, chat = opened(
@@ -55,6 +56,12 @@ def test_small_talk_adds_nothing(message):
         budget=SMALL,
     )
     assert (chat.turn(message).text, chat.turn(message).sections) == ("", ())
+
+
+def test_never_is_a_subject_but_in_never_mind():
+    _, chat = opened({NOTE: "- Never feed the goat."})
+    assert chat.turn("never mind").text == ""
+    assert "goat" in chat.turn("What should I never do?").text
 
 
 def test_an_embedder_finds_other_words_and_embeds_the_message_once():

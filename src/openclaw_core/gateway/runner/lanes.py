@@ -1,28 +1,31 @@
 """Lets each chat do one thing at a time, in this process and among all that share the storage."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
+from contextvars import Context
 from typing import TypeVar
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakValueDictionary
 
 from ...errors import host_faults
 from ...host.base import PRIVATE, WritableHost
 
 T = TypeVar("T")
 
-_MOST_IDLE = 8
+_MOST_IDLE = 32
 
 
 class Lane:
-    """A thread for one turn's blocking work, so that a slow command or lock holds up no other turn."""
+    """A thread for one chat's blocking work, so that a slow command or lock holds up no other chat."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "openclaw-chat")
+        self.context = Context()
 
     def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
-        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+        return asyncio.get_running_loop().run_in_executor(self._thread, self.context.run, work, *arguments)
 
     def close(self) -> None:
         self._thread.shutdown(wait=False)
@@ -32,8 +35,9 @@ class Lanes:
     def __init__(self, host: WritableHost) -> None:
         self._host = host
         self._queues: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
-        # A new thread costs a turn most of a millisecond. They are kept by loop, since a fork has none.
-        self._idle: WeakKeyDictionary[asyncio.AbstractEventLoop, list[Lane]] = WeakKeyDictionary()
+        # A new thread costs a turn most of a millisecond. None goes to another chat, since a tool may
+        # have left something in it.
+        self._idle: dict[tuple[int, str], Lane] = {}
 
     def queue(self, key: Hashable) -> asyncio.Lock:
         """First come, first served."""
@@ -43,18 +47,17 @@ class Lanes:
     async def enter(self, folder: str) -> AsyncIterator[Lane]:
         """The storage's lock dies with its process, so a chat goes on after a kill."""
         async with self.queue(folder):
-            idle = self._idle.setdefault(asyncio.get_running_loop(), [])
-            lane, held = idle.pop() if idle else Lane(), ExitStack()
+            key = (os.getpid(), folder)  # A fork has none of its parent's threads.
+            lane, held = self._idle.pop(key, None) or Lane(), ExitStack()
             try:
                 while not await lane.run(self._lock, held, f"{folder}/.turn.lock"):
                     pass
                 yield lane
             finally:
                 await asyncio.shield(lane.run(host_faults(held.close)))
-                if len(idle) < _MOST_IDLE:
-                    idle.append(lane)
-                else:
-                    lane.close()
+                lane.context, self._idle[key] = Context(), lane
+                if len(self._idle) > _MOST_IDLE:
+                    self._idle.pop(next(iter(self._idle))).close()
 
     @host_faults
     def _lock(self, held: ExitStack, path: str) -> bool:

@@ -12,6 +12,8 @@ from .tokens import reported_tokens
 
 Entry = dict[str, Any]
 
+MADE_UP_ID = "line-"  # Starts that of an entry that had none. It depends on where the reading began.
+
 
 @dataclass(frozen=True, slots=True)
 class History:
@@ -45,10 +47,10 @@ def summary_message(summary: str) -> dict[str, Any]:
     return {"role": "user", "content": f"[Summary of the conversation so far]\n{summary}"}
 
 
-def parse_lines(lines: Iterable[str], first_number: int = 1) -> tuple[list[Entry], int]:
+def parse_lines(lines: Iterable[str]) -> tuple[list[Entry], int]:
     """The entries, with a plain `{"role", "content"}` line as a message; and the count of damaged lines."""
     entries, damaged = [], 0
-    for number, line in enumerate(lines, first_number):
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
@@ -59,7 +61,9 @@ def parse_lines(lines: Iterable[str], first_number: int = 1) -> tuple[list[Entry
             message = {key: value for key, value in entry.items() if key != "ts"}
             entry = {"type": "message", "timestamp": entry.get("ts"), "message": message}
         if isinstance(entry, dict) and isinstance(entry.get("type"), str):
-            entries.append(entry if isinstance(entry.get("id"), str) else {**entry, "id": f"line-{number}"})
+            entries.append(
+                entry if isinstance(entry.get("id"), str) else {**entry, "id": f"{MADE_UP_ID}{number}"}
+            )
         else:
             damaged += 1
     return entries, damaged

@@ -16,7 +16,7 @@ from ...host.base import PRIVATE, Host, WritableHost
 from ...host.choice import is_writable, readable
 from ...text import paths
 from ..storage import MAX_STORE_BYTES
-from .history import Entry, History, build_history, parse_lines, reaches_back
+from .history import MADE_UP_ID, Entry, History, build_history, parse_lines, reaches_back
 from .shapes import is_message
 from .tokens import reported_tokens
 from .window import Plan
@@ -118,10 +118,11 @@ class Transcript:
     def _add(self, kind: str, **fields: object) -> str:
         with self._host.lock(paths.join(paths.parent(self.path), ".lock"), PRIVATE):
             last, torn = self._last()
+            parent = last.get("id", "")
             entry: dict[str, str] = {
                 "type": kind,
                 "id": os.urandom(8).hex(),
-                "parentId": last.get("id", ""),
+                "parentId": "" if parent.startswith(MADE_UP_ID) else parent,
                 "timestamp": self._host.now().isoformat(),
             }
             self._host.append(self.path, (b"\n" if torn else b"") + encode_entry(entry | fields))
@@ -130,8 +131,8 @@ class Transcript:
     def _last(self) -> tuple[Entry, bool]:
         """The last entry, empty if there is none; and whether the last line is torn."""
         for lines, _ in self._ends():
-            for index in reversed(range(len(lines))):
-                if entries := parse_lines([lines[index]], index + 1)[0]:
+            for line in reversed(lines):
+                if entries := parse_lines([line])[0]:
                     return entries[0], bool(lines[-1])
         return {}, bool(lines[-1])
 
