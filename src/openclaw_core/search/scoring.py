@@ -105,9 +105,8 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     # In a small corpus nothing is rare, so it is judged as part of a larger one.
     usual = max(corpus.size, _USUAL_SIZE)
     worth = sought.worth(np.maximum(sought.count(found), 1), usual) / _rarity(np.ones(1), usual)
-    evidence = _sums(literal.owners, worth[literal.which], corpus.size) + _by_label(
-        corpus, labelled, worth / 2
-    )
+    evidence = _sums(literal.owners, worth[literal.which], corpus.size)
+    evidence += _by_label(corpus, labelled, worth / 2)
     is_alone = (np.bincount(found.owners)[found.owners] == 1) & (found.which >= sought.own)
     hunches = found.owners[is_alone & (nearby[found.owners] == 0)]
     return Match(total, own, hunches, float(evidence.max()), float(worth[: sought.own].sum()))

@@ -86,7 +86,7 @@ def make_turn(setting: Setting, changes: Changes, needs: Needs) -> tuple[Turn, N
     room = min(filter(None, (setting.budget.turn_chars, tokens and tokens * _MOST_CHARS_A_TOKEN)), default=0)
     while True:
         taken = _share(needs, room - len(_text(fixed, setting) or envelope.enclose("", setting.key, False)))
-        text = _text(sent := fixed | _texts(taken), setting)
+        text = _text(sent := whole if taken == needs else fixed | _texts(taken), setting)
         if (excess := _excess(text, setting)) <= 1:
             return _turn(sent, whole, setting), taken
         room = int(min(room, len(text)) / excess * 0.99)
@@ -111,9 +111,9 @@ def _share(needs: Needs, room: int) -> Needs:
     ]
     allocate([each.claim() for each in shares if each.taken], max(0, room))
     return Needs(
-        Candidates(instructions.items[: shares[0].taken]),
-        Candidates(skills.items[: shares[1].taken]),
-        Candidates(notes.items[: shares[2].taken]),
+        Candidates(instructions.items[: shares[0].taken], instructions.weight),
+        Candidates(skills.items[: shares[1].taken], skills.weight),
+        Candidates(notes.items[: shares[2].taken], notes.weight),
     )
 
 
