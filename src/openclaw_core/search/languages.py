@@ -21,8 +21,8 @@ _WORDS = {
         von zu zum zur im auf aus bei nach ich wir sie auch noch sich haben werden gestern heute""",
 }
 # In lower case only: with a capital, they are as often part of a name, as in "Los Angeles".
-_MARKERS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
-MARKERS = frozenset[str]().union(*_MARKERS.values())
+_MARKERS_OF = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+MARKERS = frozenset[str]().union(*_MARKERS_OF.values())
 _SPELLINGS = {
     "portuguese": re.compile(r"\b[a-z]\w*[ãõ]|ç[ãõ]"),
     "spanish": re.compile(r"[¿¡]|ción|ciones|\b[a-z]\w*ñ"),
@@ -69,7 +69,7 @@ def stemmer(language: str) -> Callable[[str], str]:
 
 def _votes(text: str, words: Iterable[str] | None = None) -> dict[str, int]:
     found = MARKERS.intersection(text.split() if words is None else words)
-    votes = {language: len(found & markers) for language, markers in _MARKERS.items()}
+    votes = {language: len(found & markers) for language, markers in _MARKERS_OF.items()}
     if votes[ENGLISH] < 3:
         sample = " ".join(_LATIN_WORD.findall(text, 0, _SAMPLE))
         for language, spelling in _SPELLINGS.items():

@@ -41,10 +41,6 @@ class _Layer(NamedTuple):
     name: str
     rules: ToolRules
 
-    @property
-    def may_refuse(self) -> bool:
-        return bool(self.rules.unknown_keys or self.rules.deny or self.rules.allow or self.rules.profile)
-
     def refusal(self, tool: str) -> str | None:
         rules, extra = self.rules, self.rules.also_allow or ()
         if key := unknown_restriction(rules):
@@ -86,7 +82,6 @@ def allowed_tools(
             _Layer("the list of tools that are the owner's alone", ToolRules(deny=names.OWNER_ONLY))
         )
 
-    layers = [layer for layer in layers if layer.may_refuse]
     named = [(tool_name(tool), tool) for tool in as_list("tools", tools)]
     refused = {}
     for name, _ in named:
