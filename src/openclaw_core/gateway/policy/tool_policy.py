@@ -45,7 +45,7 @@ class _Layer(NamedTuple):
         rules, extra = self.rules, self.rules.also_allow or ()
         if key := unknown_restriction(rules):
             return f"{self.name} has the key {key!r}, which may restrict and is not understood"
-        if names.denies(rules.deny or (), tool):
+        if rules.deny and names.denies(rules.deny, tool):
             return f"denied by {self.name}"
         if rules.allow and not names.allows((*rules.allow, *extra), tool):
             return f"not allowed by {self.name}"
