@@ -228,10 +228,10 @@ class _Outliner:
         return (
             bool(previous)
             and not markdown.ends_sentence(previous)
-            and not line.lstrip(" \t>").startswith("<!--")
+            and not line.lstrip(markdown.INDENT).startswith("<!--")
             and (
                 len(previous) >= _WRAP_WIDTH
-                or line.lstrip(" \t>")[:1].islower()
+                or line.lstrip(markdown.INDENT)[:1].islower()
                 or bool(_PLAIN_WORDS.fullmatch(previous) and _PLAIN_WORDS.match(line))
             )
         )

@@ -128,13 +128,14 @@ def _erase_vectors(files: list[NoteFile], edits: list[Edit], embedders: Iterable
     from ..search.vector_cache import erase_vectors
 
     texts = {file.place.name: file.text for file in files}
-    passages = {passage for text in texts.values() for passage in passage_texts(text)}
+    versions = list(texts.values())
     for edit in reversed(edits):
         text = texts.get(edit.path, "")
         if edit.new and (at := text.find(edit.new)) >= 0:
             texts[edit.path] = text = text[:at] + edit.old + text[at + len(edit.new) :]
-            passages.update(passage_texts(text[max(0, at - _NEARBY) : at + len(edit.old) + _NEARBY]))
-        passages.update(passage_texts(edit.old), passage_texts(edit.new))
+            versions.append(text[max(0, at - _NEARBY) : at + len(edit.old) + _NEARBY])
+        versions += (edit.old, edit.new)
+    passages = set(passage_texts(versions))
     starts = (accumulate(passage.split("\n"), "{}\n{}".format) for passage in passages)
     erase_vectors({text for each in starts for text in each}, embedders)
 

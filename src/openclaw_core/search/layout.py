@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text import markdown
-from .arrays import Indexes, Mask
+from .arrays import Indexes, Mask, edges_of
 
 PASSAGE_CHARS = 600
 _PIECE = re.compile(
@@ -40,7 +40,7 @@ class _Lines:
         each = [text.split("\n") for text in texts]
         self.texts = list(chain.from_iterable(each))
         sizes, count = np.array(list(map(len, each))), len(self.texts)
-        self.firsts = np.cumsum(sizes) - sizes
+        self.firsts = edges_of(sizes)[:-1]
         self.text_of = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
         lengths = np.fromiter(map(len, self.texts), np.int32, count)
         self.ends = np.cumsum(lengths + 1, dtype=np.int32) - 1

@@ -44,6 +44,9 @@ class Analyzed:
         above = (self._line(lead_in)[-PASSAGE_CHARS:], lead_in_line, self._line(heading), heading_line)
         return Passage(path, first, last, self.text[start:end], *above, bool(is_part))
 
+    def passage_texts(self) -> list[str]:
+        return _texts(self.text, self.spans)
+
     def _line(self, offset: int) -> str:
         return "" if offset < 0 else self.text[offset : self.text.index("\n", offset)]
 
@@ -55,8 +58,12 @@ def analyze(
     return [each for batch in _batches(texts) for each in _analyzed(batch, divide(batch), analyzer)]
 
 
-def passage_texts(text: str) -> list[str]:
-    return _texts(text, lay_out([text]).spans)
+def passage_texts(texts: Iterable[str]) -> Iterator[str]:
+    """Those of one text after another."""
+    for batch in _batches(texts):
+        layout = lay_out(batch)
+        for text, spans in zip(batch, np.split(layout.spans, np.cumsum(layout.sizes)[:-1]), strict=True):
+            yield from _texts(text, spans)
 
 
 def _texts(text: str, spans: NDArray[np.int32]) -> list[str]:

@@ -63,7 +63,7 @@ def relevance(engine: Engine, corpus: Corpus, query: Query) -> Relevance:
     if timing.periods and not timing.subject:
         strength = 0 if timing.has_other_words else 1
     elif corpus.size and (terms := subject_terms(engine.analyzer, timing.subject)):
-        scores, _, hunches, evidence, possible = match(corpus, engine.sought(corpus, timing.subject, terms))
+        scores, hunches, evidence, possible = match(corpus, engine.sought(corpus, timing.subject, terms))
         scores[hunches] = 0
         # A message of common words only can still be matched whole.
         strength = max(evidence / min(possible, _MOST_POSSIBLE) ** 0.5, evidence / possible / 2)

@@ -73,12 +73,10 @@ class Sought:
 class Match(NamedTuple):
     """`evidence` is the most of the query that one passage holds, of `possible`. A word found once is 1.
 
-    Related words are no evidence. `own` is what each passage scores by its own words. `hunches` are
-    those that score by a single related word.
+    Related words are no evidence. `hunches` are the passages that score by a single one.
     """
 
     scores: Scores
-    own: Scores
     hunches: Indexes
     evidence: float
     possible: float
@@ -89,9 +87,8 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     found = corpus.in_passages(sought.numbers)
     literal, labelled = sought.literal(found), sought.literal(corpus.in_labels(sought.numbers))
     scores = _bm25(sought, found, corpus.counts)
-    own = sought.total(found, scores, corpus.size)
     nearby = _nearby(corpus, literal, scores[: len(literal.which)])
-    total = own + nearby
+    total = sought.total(found, scores, corpus.size) + nearby
 
     labelled_passages = _sums(labelled.which, corpus.sizes[labelled.owners], len(sought.weights))
     total += _by_label(corpus, labelled, sought.worth(labelled_passages, corpus.size))
@@ -109,7 +106,13 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     evidence += _by_label(corpus, labelled, worth / 2)
     is_alone = (np.bincount(found.owners)[found.owners] == 1) & (found.which >= sought.own)
     hunches = found.owners[is_alone & (nearby[found.owners] == 0)]
-    return Match(total, own, hunches, float(evidence.max()), float(worth[: sought.own].sum()))
+    return Match(total, hunches, float(evidence.max()), float(worth[: sought.own].sum()))
+
+
+def own_scores(corpus: Corpus, sought: Sought) -> Scores:
+    """BM25 of each passage, by its own words alone."""
+    found = corpus.in_passages(sought.numbers)
+    return sought.total(found, _bm25(sought, found, corpus.counts), corpus.size)
 
 
 def match_whole(corpus: Corpus, sought: Sought) -> Scores:

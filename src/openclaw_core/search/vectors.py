@@ -44,11 +44,7 @@ class Vectors:
             return self._matrix
 
     def _update(self, corpus: Corpus, progress: Progress | None) -> None:
-        texts = [
-            document.body.text[start:end]
-            for document in corpus.documents
-            for start, end in document.body.spans[:, :2].tolist()
-        ]
+        texts = [text for document in corpus.documents for text in document.body.passage_texts()]
         rows, known = dict(self._rows), self._matrix
         if new := list(dict.fromkeys(text for text in texts if text not in rows)):
             new.sort(key=len)  # So that a batch needs little padding.

@@ -10,13 +10,12 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Scores
+from ..arrays import Mask, Scores
 from ..corpus import Corpus
 from ..folding import fold
 from ..results import Period, Query, Ranking
-from ..scoring import Sought, match
+from ..scoring import Sought, match, own_scores
 from ..terms import Analyzer
 from .asking import telling_words
 from .periods import Reading, read_times
@@ -68,7 +67,7 @@ def timing_of(analyzer: Analyzer, corpus: Corpus, query: Query) -> Timing:
     )
 
 
-def in_periods(corpus: Corpus, periods: Iterable[Period], late_days: int = 0) -> NDArray[np.bool_]:
+def in_periods(corpus: Corpus, periods: Iterable[Period], late_days: int = 0) -> Mask:
     """For each passage, whether its note is of those days."""
     found = np.zeros(len(corpus.days), np.bool_)
     for first, last in periods:
@@ -98,7 +97,7 @@ def weigh(analyzer: Analyzer, corpus: Corpus, scores: Scores, timing: Timing, qu
     return np.asarray(np.maximum(scores, floor), np.float64)
 
 
-def _spread(corpus: Corpus, inside: NDArray[np.bool_]) -> Scores:
+def _spread(corpus: Corpus, inside: Mask) -> Scores:
     """Scores from 1 down to a half: one passage of each day, then a second of each, and so on.
 
     The days take turns in an order whose every beginning is spread over the span. An entry that
@@ -121,7 +120,8 @@ def _naming(analyzer: Analyzer, corpus: Corpus, timing: Timing) -> Scores:
         return np.zeros(corpus.size)
     days = [first for first, last in timing.periods if first == last and re.search(r"\d", timing.named)]
     spellings = [f"{day.day} {MONTHS[day.month - 1].replace('|', ' ')} {day:%m-%d}" for day in days]
-    return match(corpus, Sought(dict.fromkeys(analyzer.query(" ".join([timing.named, *spellings])), 1.0))).own
+    terms = analyzer.query(" ".join([timing.named, *spellings]))
+    return own_scores(corpus, Sought(dict.fromkeys(terms, 1.0)))
 
 
 def _mentions(analyzer: Analyzer, corpus: Corpus, timing: Timing, query: Query, is_plan: bool) -> list[int]:
