@@ -109,6 +109,11 @@ class Tool:
         return f"<Tool {self.name}>"
 
 
+def schema_json(tool: Tool) -> str:
+    """Its `schema`, in a form that can be a key."""
+    return tool._schema
+
+
 def _as_json(result: object) -> str:
     # A lone surrogate, as in a file name that is not UTF-8, comes out as its JSON escape.
     return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -2,15 +2,16 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from typing import Any
 
 from pydantic_ai.messages import ModelMessage
 
 from ...budget.estimate import estimate_tokens
-from ...budget.limits import Budget
+from ...chat import Chat
 from ...config.visit import known_secrets
 from ...errors import BudgetError, ModelError, host_faults
 from ...prompt.result import Prompt
@@ -28,10 +29,10 @@ from ..transcripts.tokens import as_text, message_tokens
 from ..transcripts.transcript import Transcript
 from ..transcripts.window import ContextWindow
 from .chat_store import ChatStore, Settled
+from .kit import Kit
 from .lanes import Lane
 from .loop import MOST_STEPS, Run
 from .messages import to_messages
-from .models import Models
 
 _TOO_MANY_STEPS = f"I stopped after {MOST_STEPS} steps. Tell me if I should go on."
 _UNANSWERED = (
@@ -43,14 +44,12 @@ _LEAST_HISTORY_TOKENS = 1_000
 
 @dataclass
 class Conversation:
-    """Its maker holds the session's lane. The model is told of all `tools`, but only the `usable` work."""
+    """Its maker holds the session's lane. The model is told of all its tools, but only the `usable` work."""
 
     workspace: Workspace
     session: Session
-    models: Models
-    tools: Sequence[Tool]
+    kit: Kit
     usable: Sequence[Tool]
-    budget: Budget
     embedder: Embedder | None
     lane: Lane
     chats: ChatStore
@@ -58,12 +57,10 @@ class Conversation:
 
     @host_faults
     def __post_init__(self) -> None:
-        workspace, self.config = self.workspace, self.workspace.config
-        sandbox = sandbox_for(self.config, self.session)
-        start = partial(workspace.chat, self.session, self.budget, self.tools, self.embedder, sandbox=sandbox)
-        setting = (workspace, self.budget, [tool.name for tool in self.tools])
+        self.config, self.models, self.tools = self.workspace.config, self.kit.models, self.kit.tools
+        setting = (self.workspace, [tool.name for tool in self.tools])
         held = self.chats.held(self.transcript, setting)
-        self._held = held or self.chats.open(self.transcript, self.transcript.history(), setting, start)
+        self._held = held or self.chats.open(self.transcript, self.transcript.history(), setting, self._start)
         self._used = self._calm = self._limit = self._steps = 0
         self._added: list[Stored] = []
         self._compaction = self._held.compaction
@@ -110,6 +107,12 @@ class Conversation:
         await self.lane.run(self.transcript.record_compaction, plan, summary)
         await self.lane.run(self._reload)
         return True
+
+    def _start(self, state: Mapping[str, Any] | None = None) -> Chat:
+        sandbox = sandbox_for(self.config, self.session)
+        return self.workspace.chat(
+            self.session, self.kit.budget, self.tools, self.embedder, sandbox=sandbox, state=state
+        )
 
     async def _go_on(self, speech: Speech) -> None:
         """With the last request, which is stored."""

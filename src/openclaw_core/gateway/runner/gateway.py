@@ -22,7 +22,8 @@ from ..schedule.store import Schedule
 from . import unattended
 from .incoming import respond
 from .models import ModelArgument
-from .services import Options, OwnTools, Send, Services
+from .options import Options, OwnTools, Send
+from .services import Services
 
 
 class Gateway:

@@ -2,72 +2,49 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
-from ...budget.estimate import estimate_tokens
-from ...budget.limits import Budget
 from ...config.agents import find_agent
 from ...config.owners import is_owner, named_senders, owners
-from ...config.schema.running import Cron
 from ...errors import HostError, StrPath
-from ...files.cache import Cache
 from ...host.base import WritableHost
 from ...host.choice import may_be_same
-from ...search.embedder import Embedder
-from ...session import MAIN_KINDS, Session
+from ...session import Session
 from ...text.plain import one_line
-from ...tools.tool import Tool
 from ...workspace import Workspace
 from ..pairing import Pairings
 from ..policy.admission import admit
-from ..policy.message import Message, address_of
+from ..policy.message import Message
 from ..policy.routing import route
-from ..policy.sandbox import sandbox_for
 from ..policy.tool_names import allows
-from ..policy.tool_policy import allowed_tools
 from ..reply import Reply, Speech
 from ..schedule.store import Schedule
-from ..schedule.tool import CronTool
-from ..shell.pending import Asked, Command, PendingCommands
-from ..shell.shell import Shell
+from ..shell.pending import PendingCommands
 from ..storage import Folder
 from ..transcripts.store import Transcripts
 from .chat_store import ChatStore
 from .conversation import Conversation
+from .kit import Kits
 from .lanes import Lane, Lanes
-from .models import ModelArgument, Models, models_for
+from .options import Options
 from .outbox import SEND_SECONDS, Outbox, OwnersChat
 from .roster import Roster
-
-OwnTools = Iterable[Tool] | Callable[[Session], Iterable[Tool]]
-Send = Callable[[Reply], Awaitable[object]]
 
 _SENT_UNASKED = "[No message. A scheduled run of yours wrote to the owner, as follows.]"
 
 
 @dataclass(frozen=True)
-class Options:
-    model: ModelArgument
-    tools: OwnTools
-    send: Send | None
-    owners: tuple[str, ...]
-    budget: Budget
-    embedder: Embedder | None
-
-
-@dataclass
 class Occasion:
-    """Whose turn it is, and in which `chat`. `only` limits its tools. `asked` gathers what needs approval."""
+    """Whose turn it is, and in which `chat`. `only` limits its tools."""
 
     workspace: Workspace
     session: Session
     chat: Message | None = None
     only: Sequence[str] | None = None
     is_fresh: bool = False
-    asked: list[Asked] = field(default_factory=list)
 
 
 class Services:
@@ -81,8 +58,8 @@ class Services:
         self.pending = PendingCommands(state, host)
         is_beside = may_be_same(host, workspace.host)
         alert = partial(self.outbox.put, agent=workspace.agent)
-        self._models: Cache[Models] = Cache(64)
-        self.roster = Roster(workspace, self.folder.path if is_beside else None, alert, self._models_of)
+        self.kits = Kits(options, self.folder.path, self.schedule, self.pending)
+        self.roster = Roster(workspace, self.folder.path if is_beside else None, alert, self.kits.models_of)
         self.pairings = Pairings(state, host, config=workspace.config, config_host=workspace.host)
 
     def lane(self, session: Session) -> AbstractAsyncContextManager[Lane]:
@@ -103,19 +80,12 @@ class Services:
         try:
             await conversation.answer(text, speech, f"[{now:%H:%M}{speaker}] ", receipt)
         finally:
-            while occasion.asked:
-                question = str(occasion.asked.pop(0))
+            while conversation.kit.asked:
+                question = str(conversation.kit.asked.pop(0))
                 if occasion.session.kind == "main" and chat and chat.text:
                     speech.add(question)
                 else:
                     await lane.run(self.outbox.put, question, occasion.session.agent)
-
-    def may_exec(self, occasion: Occasion) -> bool:
-        tools = self._tools(occasion, self.options.budget, self._models_of(occasion.workspace))
-        return any(tool.name == "exec" for tool in tools)
-
-    def shell(self, workspace: Workspace) -> Shell:
-        return Shell(workspace, [self.folder.path])
 
     def owners_chat(self, agent: str, wanted: Message | None = None) -> OwnersChat | None:
         """`wanted`, if an owner's. Else where one last wrote, to this agent if ever; or the first named."""
@@ -178,54 +148,12 @@ class Services:
 
     def _conversation(self, occasion: Occasion, lane: Lane) -> Conversation:
         workspace, session, chat = occasion.workspace, occasion.session, occasion.chat
-        models = self._models_of(workspace)
-        given = self.options.budget
-        # An estimate will do: a model's own tokenizer is seldom at hand, and the window allows for that.
-        budget = replace(
-            given, window=given.window or models.window, tokenizer=given.tokenizer or estimate_tokens
-        )
-        models = models._replace(window=budget.window or models.window)
-        tools = self._tools(occasion, budget, models)
-        usable = [tool for tool in tools if occasion.only is None or allows(occasion.only, tool.name)]
-        transcript = (
-            self.transcripts.new(session)
-            if occasion.is_fresh
-            else self.transcripts.open(session, workspace.config, chat.channel if chat else None)
-        )
-        embedder = self.options.embedder
-        tools = usable if occasion.is_fresh else tools  # A chat that goes on keeps its prefix.
+        kit = self.kits.of(workspace, session, chat)
+        usable = [tool for tool in kit.tools if occasion.only is None or allows(occasion.only, tool.name)]
+        if occasion.is_fresh:
+            kit, transcript = kit._replace(tools=usable), self.transcripts.new(session)
+        else:  # It is told of all tools, so that it keeps its prefix.
+            transcript = self.transcripts.open(session, workspace.config, chat.channel if chat else None)
         return Conversation(
-            workspace, session, models, tools, usable, budget, embedder, lane, self.chats, transcript
+            workspace, session, kit, usable, self.options.embedder, lane, self.chats, transcript
         )
-
-    def _models_of(self, workspace: Workspace) -> Models:
-        def choose() -> Models:
-            return models_for(
-                find_agent(workspace.config, workspace.agent), self.options.model, workspace.host
-            )
-
-        return self._models.remember(workspace, 0, choose)
-
-    def _tools(self, occasion: Occasion, budget: Budget, models: Models) -> list[Tool]:
-        workspace, session, own = occasion.workspace, occasion.session, self.options.tools
-        config, shell = workspace.config, self.shell(workspace)
-        tools = workspace.tools(session, files=True, embedder=self.options.embedder, budget=budget)
-        if sandbox := sandbox_for(config, session):
-            closed = {"none": ("read", "ls", "write", "edit"), "ro": ("write", "edit"), "rw": ()}
-            tools = [tool for tool in tools if tool.name not in closed[sandbox.workspace_access]]
-
-        def ask(command: Command, reason: str) -> None:
-            occasion.asked.append(self.pending.ask(command, reason, occasion.chat))
-
-        if not shell.why_unavailable(session):
-            tools.append(shell.tool(session, ask))
-        if session.kind in MAIN_KINDS and config.block(Cron, "cron").enabled:
-            to = occasion.chat and address_of(occasion.chat)
-            tools.append(
-                Tool(CronTool(self.schedule, find_agent(config, session.agent), workspace.host.now, to).cron)
-            )
-        added = own(session) if callable(own) else own if session.is_owners else ()
-        tools = list({tool.name: tool for tool in (*tools, *added)}.values())
-        for provider in models.names:
-            tools = allowed_tools(config, session, tools, message=occasion.chat, provider=provider)
-        return tools
