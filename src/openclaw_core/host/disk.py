@@ -6,7 +6,8 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import lru_cache
 
 from .faults import not_regular, os_error
 
@@ -80,13 +81,19 @@ def append(path: str, data: bytes) -> None:
 
 @contextmanager
 def locked(path: str, mode: int) -> Iterator[None]:
-    from filelock import FileLock
-
     if not os.path.lexists(path):
         with suppress(FileExistsError):
             create(path, b"", mode)  # The lock would make it too, but as root's if we are root.
-    with FileLock(path, timeout=60):
+    with _lock_at(path, os.getpid()):
         yield
+
+
+@lru_cache(256)
+def _lock_at(path: str, _process: int) -> AbstractContextManager[object]:
+    """Making one costs as much as taking it. Each thread holds it for itself, and a fork needs its own."""
+    from filelock import FileLock
+
+    return FileLock(path, timeout=60)
 
 
 def replace(path: str, data: bytes, mode: int) -> None:

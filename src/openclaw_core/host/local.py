@@ -65,7 +65,7 @@ class LocalHost(WritableHost):
 
     def tail(self, path: str, size: int) -> bytes:
         descriptor, length = disk.open_regular(path, os.O_RDONLY)
-        with open(descriptor, "rb") as file:
+        with open(descriptor, "rb", buffering=0) as file:
             file.seek(max(0, length - size))
             return file.read()
 
