@@ -1,4 +1,4 @@
-"""What is kept beside a chat's transcripts: the state of its opening, and which messages it has had."""
+"""A chat's opening and what its turns have shown: held in memory, and kept beside its transcripts."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,19 +8,14 @@ from typing import NamedTuple
 from pydantic_ai.messages import ModelMessage
 
 from ...chat import Chat, last_added
-from ...errors import host_faults
 from ...files.cache import MEBIBYTE, Cache
 from ...host.base import WritableHost
-from ...prompt.turns.known import digest
 from ...text import paths
-from ..policy.message import Message
 from ..transcripts.history import History
 from ..transcripts.transcript import Transcript
 from .chat_file import add_to_record, read_record, write_record
 
 _STATE = "chat.log"
-_HANDLED = "handled.log"
-_REMEMBERED_BYTES = 17 * 1_000
 _CHARS_A_TOKEN = 4
 
 
@@ -99,21 +94,6 @@ class ChatStore:
             add_to_record(self._host, _beside(transcript, _STATE), added)
         else:
             self.save(transcript, held)
-
-    @host_faults
-    def was_handled(self, folder: str, receipt: str) -> bool:
-        with suppress(FileNotFoundError):
-            return receipt.encode() in self._host.tail(f"{folder}/{_HANDLED}", _REMEMBERED_BYTES)
-        return False
-
-    @host_faults
-    def mark_handled(self, folder: str, receipt: str) -> None:
-        self._host.append(f"{folder}/{_HANDLED}", f"{receipt}\n".encode())
-
-
-def receipt_of(message: Message) -> str | None:
-    """Ids are unique only within a chat, and several chats can share a session."""
-    return message.id and digest(repr(message.chat), message.id, size=16)
 
 
 def _beside(transcript: Transcript, name: str) -> str:

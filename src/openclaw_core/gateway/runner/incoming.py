@@ -15,10 +15,10 @@ from ..policy.admission import admit
 from ..policy.message import Message, address_of
 from ..policy.routing import route
 from ..reply import Reply, Speech
-from .chat_store import receipt_of
 from .commands import ChatCommand, Verdict
-from .lanes import Lane
+from .lanes import AlreadyHandled, Lane
 from .outbox import OwnersChat
+from .receipts import receipt_of
 from .services import Occasion, Services
 
 MAX_MESSAGE_CHARS = 200_000
@@ -40,22 +40,19 @@ async def respond(
     if isinstance(admitted, str):
         return Reply(speech.text, to, admitted)
     occasion, receipt = admitted.occasion, receipt_of(message)
-    folder = services.transcripts.folder_of(occasion.session)
     try:
-        async with services.lane(occasion.session) as lane:
-            if receipt is not None and await lane.run(services.chats.was_handled, folder, receipt):
-                return Reply("", to, "it was handled before")
+        async with services.lane(occasion.session, receipt) as lane:
             outcome = await ChatCommand(services, occasion, lane, message, admitted.is_owner).obey(speech)
             if isinstance(outcome, str):
                 await services.converse(occasion, lane, outcome, speech, receipt)
             elif outcome and outcome.asked.command.session == occasion.session:
                 await _follow_up(services, occasion, lane, outcome, speech)
                 outcome = None
-            if receipt:
-                await lane.run(services.chats.mark_handled, folder, receipt)
         if isinstance(outcome, Verdict):  # Outside our lane, or two owners could wait for each other.
             await _follow_up_elsewhere(services, outcome)
             speech.add("Approved." if outcome.is_approved else "Refused.")
+    except AlreadyHandled:
+        return Reply("", to, "it was handled before")
     except ModelError as error:
         logging.getLogger("openclaw_core").error("the model failed: %s", error)
         speech.add(_APOLOGY)

@@ -11,10 +11,15 @@ from weakref import WeakValueDictionary
 
 from ...errors import host_faults
 from ...host.base import PRIVATE, WritableHost
+from .receipts import mark_handled, was_handled
 
 T = TypeVar("T")
 
 _MOST_IDLE = 32
+
+
+class AlreadyHandled(Exception):
+    """The chat has had this message before."""
 
 
 class Lane:
@@ -44,15 +49,20 @@ class Lanes:
         return self._queues.setdefault(key, asyncio.Lock())
 
     @asynccontextmanager
-    async def enter(self, folder: str) -> AsyncIterator[Lane]:
-        """The storage's lock dies with its process, so a chat goes on after a kill."""
+    async def enter(self, folder: str, receipt: str | None) -> AsyncIterator[Lane]:
+        """The storage's lock dies with its process, so a chat goes on after a kill.
+
+        A `receipt` is marked as handled if the block ends well. Raises AlreadyHandled if it is so marked.
+        """
         async with self.queue(folder):
             key = (os.getpid(), folder)  # A fork has none of its parent's threads.
             lane, held = self._idle.pop(key, None) or Lane(), ExitStack()
             try:
-                while not await lane.run(self._lock, held, f"{folder}/.turn.lock"):
+                while not await lane.run(self._lock, held, folder, receipt):
                     pass
                 yield lane
+                if receipt:
+                    held.callback(mark_handled, self._host, folder, receipt)
             finally:
                 await asyncio.shield(lane.run(host_faults(held.close)))
                 lane.context, self._idle[key] = Context(), lane
@@ -60,10 +70,12 @@ class Lanes:
                     self._idle.pop(next(iter(self._idle))).close()
 
     @host_faults
-    def _lock(self, held: ExitStack, path: str) -> bool:
+    def _lock(self, held: ExitStack, folder: str, receipt: str | None) -> bool:
         """False if the host tired of waiting: another process may take minutes over a turn."""
         try:
-            held.enter_context(self._host.lock(path, PRIVATE))
+            held.enter_context(self._host.lock(f"{folder}/.turn.lock", PRIVATE))
         except TimeoutError:
             return False
+        if receipt and was_handled(self._host, folder, receipt):
+            raise AlreadyHandled
         return True

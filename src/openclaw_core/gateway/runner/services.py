@@ -62,8 +62,8 @@ class Services:
         self.roster = Roster(workspace, self.folder.path if is_beside else None, alert, self.kits.models_of)
         self.pairings = Pairings(state, host, config=workspace.config, config_host=workspace.host)
 
-    def lane(self, session: Session) -> AbstractAsyncContextManager[Lane]:
-        return self.lanes.enter(self.transcripts.folder_of(session))
+    def lane(self, session: Session, receipt: str | None = None) -> AbstractAsyncContextManager[Lane]:
+        return self.lanes.enter(self.transcripts.folder_of(session), receipt)
 
     async def conversation(self, occasion: Occasion, lane: Lane) -> Conversation:
         return await lane.run(self._conversation, occasion, lane)
