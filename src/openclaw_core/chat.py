@@ -133,7 +133,7 @@ class Chat:
     def _why_reopen(self, snapshot: Snapshot, notes: "IndexedNotes | None", changes: Changes) -> str:
         if snapshot.session != self._prompt.session:
             return "its rights changed"
-        if self._prompt.budget != snapshot.limits.as_budget(self._budget):
+        if snapshot is not self._compared and self._prompt.budget != snapshot.limits.as_budget(self._budget):
             return "its budget changed"
         texts, known = notes.texts if notes else {}, self._known
         if texts is not self._checked or snapshot is not self._compared:

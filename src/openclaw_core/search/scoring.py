@@ -90,8 +90,9 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     nearby = _nearby(corpus, literal, scores[: len(literal.which)])
     total = sought.total(found, scores, corpus.size) + nearby
 
-    labelled_passages = _sums(labelled.which, corpus.sizes[labelled.owners], len(sought.weights))
-    total += _by_label(corpus, labelled, sought.worth(labelled_passages, corpus.size))
+    if has_labels := len(labelled.which):
+        labelled_passages = _sums(labelled.which, corpus.sizes[labelled.owners], len(sought.weights))
+        total += _by_label(corpus, labelled, sought.worth(labelled_passages, corpus.size))
     whole = corpus.by_document(found)
     documents = sought.total(whole, _bm25(sought, whole, corpus.document_counts), len(corpus.documents))
     total += _DOCUMENT_SHARE * documents[corpus.document_of] * (total > 0)
@@ -103,7 +104,8 @@ def match(corpus: Corpus, sought: Sought) -> Match:
     usual = max(corpus.size, _USUAL_SIZE)
     worth = sought.worth(np.maximum(sought.count(found), 1), usual) / _rarity(np.ones(1), usual)
     evidence = _sums(literal.owners, worth[literal.which], corpus.size)
-    evidence += _by_label(corpus, labelled, worth / 2)
+    if has_labels:
+        evidence += _by_label(corpus, labelled, worth / 2)
     is_alone = (np.bincount(found.owners)[found.owners] == 1) & (found.which >= sought.own)
     hunches = found.owners[is_alone & (nearby[found.owners] == 0)]
     return Match(total, hunches, float(evidence.max()), float(worth[: sought.own].sum()))
@@ -159,6 +161,8 @@ def _nearby(corpus: Corpus, found: Found, scores: Scores) -> Scores:
 def _spoken(corpus: Corpus, sought: Sought, found: Found) -> Indexes:
     """The passages whose speaker is sought. What opens only a few lines of its document is a mere label."""
     is_named = corpus.speakers[found.owners] == sought.terms[found.which]
+    if not is_named.any():
+        return found.owners[:0]
     named = Found(found.which[is_named], found.owners[is_named], np.ones(is_named.sum(), np.intp))
     turns = corpus.by_document(named).times
     return named.owners[np.repeat(turns >= _LEAST_TURNS, turns)]

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from ...errors import host_faults
+from ...files.reader import FreshCache, Reader
 from ...session import Session
 from ..policy.message import Message
 from ..storage import Folder, new_code
@@ -36,6 +37,7 @@ class OwnersChat(NamedTuple):
 class Outbox:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self._owners: FreshCache[dict[str, OwnersChat]] = FreshCache(1)
 
     @host_faults
     def put(self, text: str, agent: str, to: Message | None = None) -> None:
@@ -76,7 +78,11 @@ class Outbox:
             )
             return {each.session.agent or "main": each for each in found}
 
-        return self._folder.parse(_OWNER, parse)
+        def load(reader: Reader) -> dict[str, OwnersChat]:
+            reader.watch(f"{self._folder.path}/{_OWNER}")
+            return self._folder.parse(_OWNER, parse)
+
+        return self._owners.get(self._folder.host, None, load)
 
     @host_faults
     def note_owner(self, seen: OwnersChat) -> None:

@@ -15,6 +15,7 @@ from ...prompt.turns.replay import THOUGHTS
 from .shapes import Call, ModelMessage, blocks_of, calls_in, listed, missing_result, results_in
 
 LOST_START = {"role": "user", "content": "[The conversation starts here.]"}
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 _ID_KEYS = {"anthropic": ("id", "tool_use_id"), "responses": ("call_id", "call_id")}
 
 
@@ -207,6 +208,8 @@ def _with_a_start(repaired: list[Repaired]) -> list[Repaired]:
 
 def _encodable(message: ModelMessage) -> ModelMessage:
     """Half of a surrogate pair, as a text cut in JavaScript leaves, cannot be sent as UTF-8."""
-    text, count = re.subn("[\ud800-\udfff]", "\ufffd", json.dumps(message, ensure_ascii=False, default=repr))
-    mended: ModelMessage = json.loads(text) if count else message
+    text = json.dumps(message, ensure_ascii=False, default=repr)
+    if text.isascii() or not _HALF_PAIR.search(text):
+        return message
+    mended: ModelMessage = json.loads(_HALF_PAIR.sub("\ufffd", text))
     return mended

@@ -47,6 +47,8 @@ class Needs(NamedTuple):
 
     def without(self, changes: Changes) -> "Needs":
         """Less what the same turn delivers as a change."""
+        if not any(changes):
+            return self
         told = {(edit.new.name, line.number) for edit in changes.edits for line in edit.new.lines}
 
         def rest(found: Candidates[Extract]) -> Candidates[Extract]:
@@ -84,9 +86,11 @@ def make_turn(setting: Setting, changes: Changes, needs: Needs) -> tuple[Turn, N
 
     tokens, whole = setting.budget.turn_tokens, fixed | _texts(needs)
     room = min(filter(None, (setting.budget.turn_chars, tokens and tokens * _MOST_CHARS_A_TOKEN)), default=0)
+    if len(text := _text(whole, setting)) <= room and _excess(text, setting) <= 1:
+        return _turn(whole, whole, setting), needs
     while True:
         taken = _share(needs, room - len(_text(fixed, setting) or envelope.enclose("", setting.key, False)))
-        text = _text(sent := whole if taken == needs else fixed | _texts(taken), setting)
+        text = _text(sent := fixed | _texts(taken), setting)
         if (excess := _excess(text, setting)) <= 1:
             return _turn(sent, whole, setting), taken
         room = int(min(room, len(text)) / excess * 0.99)
