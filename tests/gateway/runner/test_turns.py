@@ -409,3 +409,44 @@ def test_what_a_tool_leaves_in_its_thread_reaches_no_other_chat(running):
     for peer in ("owner", "friend", "owner"):
         running.say(peer, "Who am I?", ("whoami", {}), "You.")
     assert found == [(None, None), (None, None), (None, "main")]
+
+
+def test_senders_who_take_turns_in_a_group_each_have_their_own_tools(running):
+    rules = {"requireMention": False, "toolsBySender": {"id:guest": {"deny": ["memory_append", "ping"]}}}
+    channel = CONFIG["channels"]["chat"] | {"groupPolicy": "open", "groups": {"room": rules}}
+    offered, seen = [], []
+
+    @oc.Tool
+    def ping() -> dict:
+        """Answers."""
+        return {}
+
+    running.start(CONFIG | {"channels": {"chat": channel}}, tools=lambda session: offered)
+    for peer in ("owner", "guest") * 2:
+        running.say(peer, "hi", group="room")
+        seen.append(sorted({"memory_append", "ping"} & {*running.tool_names()}))
+        offered[:] = [ping]
+    assert seen == [["memory_append"], [], ["memory_append", "ping"], []]
+
+
+def test_a_message_counts_as_handled_only_once_it_is_answered(running):
+    assert running.start().reply("owner", "Pay Ann.", 400, id=1).error
+    assert running.say("owner", "Pay Ann.", "Paid.", id=1) == "Paid."
+    assert running.start().reply("owner", "Pay Ann.", id=1).reason == "it was handled before"
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_what_another_writer_adds_during_a_turn_is_sent_with_the_next(running, earlier):
+    @oc.Tool
+    def wait() -> dict:
+        """Takes a while."""
+        transcripts = gw.Transcripts(running.state)
+        transcripts.all(*transcripts.sessions())[-1].append(user("The parcel has come."))
+        return {}
+
+    running.start(model=GPT_CHAT, tools=[wait])
+    for _ in range(earlier):
+        running.say("owner", "hi")
+    running.say("owner", "Wait.", ("wait", {}), "Done.")
+    running.say("owner", "Any news?")
+    assert "The parcel has come." in running.model.sent()

@@ -26,7 +26,7 @@ from ..transcripts.repair import sendable
 from ..transcripts.shapes import ModelMessage as Stored
 from ..transcripts.shapes import blocks_of, calls_in, is_request, results_in
 from ..transcripts.tokens import as_text, message_tokens
-from ..transcripts.transcript import Transcript
+from ..transcripts.transcript import Transcript, add_message
 from ..transcripts.window import ContextWindow
 from .chat_store import ChatStore, Settled
 from .kit import Kit
@@ -64,6 +64,9 @@ class Conversation:
         self._used = self._calm = self._limit = self._steps = 0
         self._added: list[Stored] = []
         self._compaction = self._held.compaction
+        # Another program may append to the transcript while the model is at work.
+        self._last_seen: str | None = self._held.last_entry
+        self._has_all = True
 
     @property
     def prompt(self) -> Prompt:
@@ -92,8 +95,9 @@ class Conversation:
             return await self._go_on(speech)
         if not await self._goes_to_the_end(to_messages(sendable(self._added), earlier), speech):
             return await self._finish(speech)
-        messages = to_messages(sendable(self._added), earlier)
-        self._held.settled = Settled(messages, self._used, self._calm, self._limit, receipt)
+        if self._has_all:
+            messages = to_messages(sendable(self._added), earlier)
+            self._held.settled = Settled(messages, self._used, self._calm, self._limit, receipt)
         return self.chats.hold(self.transcript, self._held)
 
     async def compact(self, keep_tokens: int | None = None) -> bool:
@@ -212,7 +216,9 @@ class Conversation:
         # Some local servers count only what they had not cached, and the window would never seem full.
         tokens = tokens if 3 * tokens > self._used else 0
         for message in messages:
-            self._held.last_entry = self.transcript.append(message, usage={"total_tokens": tokens})
+            entry = add_message(self.transcript, message, tokens)
+            self._has_all &= entry["parentId"] == self._last_seen
+            self._last_seen = self._held.last_entry = entry["id"]
             self._added.append(message)
             self._used = max(tokens, self._used + message_tokens(message, estimate_tokens))
 
@@ -232,6 +238,7 @@ class Conversation:
         return to_messages(messages)
 
     def _reload(self) -> None:
+        self._last_seen = self.transcript.last_id()
         self._history = self.transcript.history()
         self._window = window = ContextWindow(self.config, self.prompt, self._history, self.models.window)
         self._used, self._calm, self._limit = window.used, window.calm, window.limit

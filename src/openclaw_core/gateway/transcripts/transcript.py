@@ -72,10 +72,7 @@ class Transcript:
             raise UsageError(
                 'a message is a mapping with a role or a type, such as {"role": "user", "content": "hi"}'
             )
-        tokens = reported_tokens(usage)
-        return self._add(
-            "message", message=dict(message), **({"usage": {"total_tokens": tokens}} if tokens else {})
-        )
+        return add_message(self, dict(message), reported_tokens(usage))["id"]
 
     def record_flush(self) -> None:
         """Note that the model has had `flush_prompt`, so that it is not due again before a compaction."""
@@ -115,7 +112,7 @@ class Transcript:
         return f"<Transcript {self.path}>"
 
     @host_faults
-    def _add(self, kind: str, **fields: object) -> str:
+    def _add(self, kind: str, **fields: object) -> dict[str, str]:
         with self._host.lock(paths.join(paths.parent(self.path), ".lock"), PRIVATE):
             last, torn = self._last()
             parent = last.get("id", "")
@@ -126,7 +123,7 @@ class Transcript:
                 "timestamp": self._host.now().isoformat(),
             }
             self._host.append(self.path, (b"\n" if torn else b"") + encode_entry(entry | fields))
-        return entry["id"]
+        return entry
 
     def _last(self) -> tuple[Entry, bool]:
         """The last entry, empty if there is none; and whether the last line is torn."""
@@ -144,3 +141,9 @@ class Transcript:
             lines, is_whole = data.decode(errors="replace").split("\n"), len(data) < size
             yield lines if is_whole else lines[1:], is_whole
             size *= 16
+
+
+def add_message(transcript: Transcript, message: dict[str, Any], tokens: int | None) -> dict[str, str]:
+    """Returns its entry's `id`, and the `parentId` by which a writer can tell if another came between."""
+    usage = {"usage": {"total_tokens": tokens}} if tokens else {}
+    return transcript._add("message", message=message, **usage)
