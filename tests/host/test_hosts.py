@@ -2,6 +2,8 @@
 
 import io
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
@@ -100,3 +102,18 @@ def test_a_pipe_is_refused_without_waiting(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(OSError, match="regular"):
         oc.LocalHost().read(str(tmp_path / "pipe"), 9)
+
+
+def test_a_lock_that_was_used_before_still_holds_against_other_threads(tmp_path):
+    host, inside = oc.LocalHost(), []
+
+    def company(number):
+        with host.lock(f"{tmp_path.as_posix()}/.lock"):
+            inside.append(number)
+            time.sleep(0.002)
+            others = len(inside) - 1
+            inside.remove(number)
+        return others
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(company, range(20))) == [0] * 20
