@@ -35,6 +35,18 @@ _PRIVATE_KEY = (
     r"(?:(?:(?!-----)[\s\S]){0,20000}+-----END [A-Z ]{0,45}-----|(?:\s{0,9}+[A-Za-z0-9+/=]{16,}+)*+)"
 )
 _IN_ADDRESS = r"://[^\s:/@]{0,99}+:(?P<value>[^\s/]{3,200})@"
+# For each program, the option that gives it a password.
+_OPTIONS = {
+    "mysql": "-p",
+    "mariadb": "-p",
+    "sshpass": "-p ?",
+    "redis-cli": "-a ",
+    "login -u": "-p ",
+    "curl": r"""(?:-u ?|--user )["']?[^\s:]{1,99}+:""",
+}
+_BETWEEN = r"(?:\\\n|[ \t]){1,40}+"
+_UP_TO_OPTION = rf"[\w-]{{0,6}}(?:{_BETWEEN}[^\s|;&]++){{0,12}}?{_BETWEEN}"
+_ARGUMENT = r"""["']?(?P<value>(?<=["'])[^\n"']{1,200}+(?=["'])|(?:[^\s"'`;]|;(?=\S)){1,200}+)"""
 
 _WORD_START = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
 _LABEL = rf"""
@@ -125,9 +137,13 @@ def _by_shape(text: str) -> Iterator[Secret]:
             group = match.lastgroup or 0
             if looks_random(match[group].replace(".", "")):
                 yield Secret(*match.span(group), kind)
-    for match in re.finditer(_IN_ADDRESS, text):
-        if _is_password(match["value"], is_set_apart=True):
-            yield Secret(*match.span("value"), "a password")
+    commands = (
+        name + _UP_TO_OPTION + option + _ARGUMENT for name, option in _OPTIONS.items() if name in text
+    )
+    for pattern in (_IN_ADDRESS, *commands):
+        for match in re.finditer(pattern, text):
+            if _is_password(match["value"], is_set_apart=True):
+                yield Secret(*match.span("value"), "a password")
 
 
 def _by_label(text: str) -> Iterator[Secret]:
