@@ -45,7 +45,9 @@ class Speech:
             self._say(step[:-_HELD_END_CHARS])
 
     def end_step(self, whole: str, session: Session | None = None) -> None:
-        said = without_thoughts(whole) if whole.lstrip().startswith("<") else whole.strip()
+        # Some servers put the opening tag in the prompt. What has been streamed cannot be taken back.
+        has_thoughts = whole.lstrip().startswith("<") or (not self._said and "\n</think>" in whole)
+        said = without_thoughts(whole) if has_thoughts else whole.strip()
         said = "" if is_silent(whole, session) else _LAST_LINE_OF_SILENCE.sub("", said).rstrip()
         if whole.strip():  # A model that has said it all beside a tool call may end with nothing.
             self.last_step = said

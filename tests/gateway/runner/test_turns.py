@@ -384,6 +384,14 @@ def test_thoughts_and_a_closing_token_are_not_sent(running, said):
     assert "".join(running.stream("owner", "b", said.format(text))) == text
 
 
+def test_thoughts_without_an_opening_tag_are_not_sent_but_talk_of_the_tag_is(running):
+    assert (
+        running.start(model=GPT_CHAT).say("owner", "a", "They want a greeting.\n</think>\n\nHello.")
+        == "Hello."
+    )
+    assert running.say("owner", "b", "Close it with </think>.") == "Close it with </think>."
+
+
 def test_a_channel_that_the_config_lacks_is_logged(running, caplog):
     gateway = running.start().gateway
     with caplog.at_level(logging.WARNING, "openclaw_core"):
