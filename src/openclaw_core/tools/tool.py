@@ -10,6 +10,7 @@ from functools import lru_cache, update_wrapper
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import from_json
 
 from ..errors import AccessDenied, OpenClawError, UsageError
 from ..session import Session
@@ -51,7 +52,7 @@ class Tool:
     @property
     def schema(self) -> dict[str, Any]:
         """The JSON schema of the arguments."""
-        schema: dict[str, Any] = json.loads(self._schema)  # A copy, and faster than `deepcopy`.
+        schema: dict[str, Any] = from_json(self._schema)  # A copy, and faster than `deepcopy`.
         return schema
 
     def __call__(self, *args: Any, **kwargs: Any) -> str:
@@ -107,11 +108,6 @@ class Tool:
 
     def __repr__(self) -> str:
         return f"<Tool {self.name}>"
-
-
-def schema_json(tool: Tool) -> str:
-    """Its `schema`, in a form that can be a key."""
-    return tool._schema
 
 
 def _as_json(result: object) -> str:

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import json
 import logging
 import random
@@ -458,3 +459,38 @@ def test_what_another_writer_adds_during_a_turn_is_sent_with_the_next(running, e
     running.say("owner", "Wait.", ("wait", {}), "Done.")
     running.say("owner", "Any news?")
     assert "The parcel has come." in running.model.sent()
+
+
+def test_another_writers_words_do_not_pass_for_the_answer_to_a_redelivery(running):
+    assert running.start(model=GPT_CHAT).reply("owner", "Weather?", 400, id=1).error
+    transcripts = gw.Transcripts(running.state)
+    transcripts.all(*transcripts.sessions())[-1].append(
+        {"role": "assistant", "content": "The parcel has come."}
+    )
+    assert running.say("owner", "Weather?", "Sunny.", id=1) == "Sunny."
+
+
+def test_claude_goes_on_after_another_writer_came_between_its_thoughts(running):
+    @oc.Tool
+    def wait() -> dict:
+        """Takes a while."""
+        transcripts = gw.Transcripts(running.state)
+        transcripts.all(*transcripts.sessions())[-1].append(user("The parcel has come."))
+        return {}
+
+    running.start(tools=[wait]).say("owner", "Wait.", ("wait", {}), "Done.")
+    assert running.say("owner", "Any news?", "Yes.") == "Yes."
+    assert len(running.model.refused) == 1  # Its old thinking, which is then left out.
+    running.model.refused.clear()
+
+
+def test_the_workspaces_of_earlier_configs_are_let_go(running):
+    def alive_after(edits):
+        for number in edits:
+            running.configure(CONFIG | {"meta": {"edit": number}})
+            running.say("owner", "hi")
+        gc.collect()
+        return sum(type(each) is oc.Workspace for each in gc.get_objects())
+
+    running.start()
+    assert alive_after(range(2)) >= alive_after(range(2, 8))

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from datetime import timedelta
 
 import pytest
 from gateway_support import CONFIG, with_defaults
@@ -227,6 +228,16 @@ def test_an_approval_is_stored_is_good_once_and_expires(running, root):
     running.tick(minutes=31)
     assert "expired" in running.say("owner", f"/approve {code_in(late)}")
     assert (root / "made").read_text() == "x"
+
+
+def test_a_question_that_a_broken_turn_left_is_not_put_in_a_later_one(running):
+    running.start().say("owner", "hi")
+    running.gateway.schedule.add(gw.Job(message="Tidy up.", at=running.now + timedelta(minutes=1)))
+    (running.state / "outbox.json").write_text("{")
+    with pytest.raises(oc.StoreError):
+        running.tick(("exec", {"command": "touch a"}), ("exec", {"command": "touch b"}), "Asked.", minutes=2)
+    assert running.say("owner", "Weather?", "Sunny.") == "Sunny."
+    assert running.say("owner", "/approve").count("touch") == 2
 
 
 def test_a_strangers_command_is_put_to_the_owner_and_its_outcome_goes_to_the_stranger(running):

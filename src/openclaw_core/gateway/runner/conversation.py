@@ -19,7 +19,6 @@ from ...prompt.turns.replay import since_reopening, without_thinking, without_tu
 from ...search.embedder import Embedder
 from ...session import Session
 from ...tools.tool import Tool
-from ...workspace import Workspace
 from ..policy.sandbox import sandbox_for
 from ..reply import Speech
 from ..transcripts.repair import sendable
@@ -46,7 +45,6 @@ _LEAST_HISTORY_TOKENS = 1_000
 class Conversation:
     """Its maker holds the session's lane. The model is told of all its tools, but only the `usable` work."""
 
-    workspace: Workspace
     session: Session
     kit: Kit
     usable: Sequence[Tool]
@@ -57,16 +55,16 @@ class Conversation:
 
     @host_faults
     def __post_init__(self) -> None:
-        self.config, self.models, self.tools = self.workspace.config, self.kit.models, self.kit.tools
+        self.workspace, self.models, self.tools = self.kit.workspace, self.kit.models, self.kit.tools
+        self.config = self.workspace.config
         setting = (self.workspace, [tool.name for tool in self.tools])
         held = self.chats.held(self.transcript, setting)
         self._held = held or self.chats.open(self.transcript, self.transcript.history(), setting, self._start)
         self._used = self._calm = self._limit = self._steps = 0
         self._added: list[Stored] = []
         self._compaction = self._held.compaction
-        # Another program may append to the transcript while the model is at work.
         self._last_seen: str | None = self._held.last_entry
-        self._has_all = True
+        self._is_sole_writer = True  # Another program may append to the transcript during a turn.
 
     @property
     def prompt(self) -> Prompt:
@@ -84,8 +82,7 @@ class Conversation:
             earlier, self._used, self._calm, self._limit = past.messages, past.used, past.calm, past.limit
         else:
             await self.measure()
-            receipts = [each.get("receipt") for each in self._history.messages if each.get("role") == "user"]
-            if receipt and receipt in receipts[-1:]:
+            if receipt and receipt == _last_receipt(self._history.messages):
                 return await self._go_on(speech)
             if self._history.messages and is_request(self._history.messages[-1], {}):
                 label = _UNANSWERED + label
@@ -95,7 +92,7 @@ class Conversation:
             return await self._go_on(speech)
         if not await self._goes_to_the_end(to_messages(sendable(self._added), earlier), speech):
             return await self._finish(speech)
-        if self._has_all:
+        if self._is_sole_writer:
             messages = to_messages(sendable(self._added), earlier)
             self._held.settled = Settled(messages, self._used, self._calm, self._limit, receipt)
         return self.chats.hold(self.transcript, self._held)
@@ -217,7 +214,7 @@ class Conversation:
         tokens = tokens if 3 * tokens > self._used else 0
         for message in messages:
             entry = add_message(self.transcript, message, tokens)
-            self._has_all &= entry["parentId"] == self._last_seen
+            self._is_sole_writer &= entry["parentId"] == self._last_seen
             self._last_seen = self._held.last_entry = entry["id"]
             self._added.append(message)
             self._used = max(tokens, self._used + message_tokens(message, estimate_tokens))
@@ -238,8 +235,14 @@ class Conversation:
         return to_messages(messages)
 
     def _reload(self) -> None:
-        self._last_seen = self.transcript.last_id()
+        self._last_seen = self.transcript.last_id()  # First, so that no entry slips in unnoticed.
         self._history = self.transcript.history()
         self._window = window = ContextWindow(self.config, self.prompt, self._history, self.models.window)
         self._used, self._calm, self._limit = window.used, window.calm, window.limit
         self._compaction = self._history.compaction_id
+
+
+def _last_receipt(messages: Sequence[Stored]) -> object:
+    """That of the last request, if only the steps of its own turn follow it."""
+    others = (each for each in reversed(messages) if not (results_in(each) or "model" in each))
+    return next(others, {}).get("receipt")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ...budget.estimate import estimate_tokens
 from ...budget.limits import Budget
@@ -27,6 +28,7 @@ _CLOSED_BY_ACCESS = {"none": ("read", "ls", "write", "edit"), "ro": ("write", "e
 class Kit(NamedTuple):
     """`asked` gathers the commands of `tools` that need approval, until the turn puts them to the owner."""
 
+    workspace: Workspace
     models: Models
     budget: Budget
     tools: list[Tool]
@@ -34,28 +36,30 @@ class Kit(NamedTuple):
 
 
 class Kits:
-    """Its workspaces have a config that never changes, so what follows from one can be kept."""
+    """A gateway's workspaces have a config that never changes, so what follows from one can be kept."""
 
     def __init__(self, options: Options, state: str, schedule: Schedule, pending: PendingCommands) -> None:
         self._options, self._state, self._schedule, self._pending = options, state, schedule, pending
-        self._models: Cache[Models] = Cache(64)
+        self._models: WeakKeyDictionary[Workspace, Models] = WeakKeyDictionary()
         self._kits: Cache[Kit] = Cache(512)
 
     def of(self, workspace: Workspace, session: Session, message: Message | None) -> Kit:
-        """The caller is asked for their own tools each time."""
+        """For one turn, whose lane is held. The gateway's caller is asked for their own tools each time."""
         chat, own = message and address_of(message), self._options.tools
-        kit = self._kits.remember((workspace, session, chat), 0, lambda: self._ours(workspace, session, chat))
+        kit = self._kits.get((session, chat))
+        if kit is None or kit.workspace is not workspace:
+            kit = self._kits.put((session, chat), self._ours(workspace, session, chat), 0)
+        kit.asked.clear()  # What a turn that broke off has left may be decided or expired by now.
         if added := list(own(session) if callable(own) else own if session.is_owners else ()):
             tools = [*kit.tools, *_allowed(workspace, session, chat, kit.models, added)]
             return kit._replace(tools=list({tool.name: tool for tool in tools}.values()))
         return kit
 
     def models_of(self, workspace: Workspace) -> Models:
-        def choose() -> Models:
+        if workspace not in self._models:
             agent = find_agent(workspace.config, workspace.agent)
-            return models_for(agent, self._options.model, workspace.host)
-
-        return self._models.remember(workspace, 0, choose)
+            self._models[workspace] = models_for(agent, self._options.model, workspace.host)
+        return self._models[workspace]
 
     def shell(self, workspace: Workspace) -> Shell:
         return Shell(workspace, [self._state])
@@ -78,7 +82,7 @@ class Kits:
         if session.kind in MAIN_KINDS and config.block(Cron, "cron").enabled:
             agent = find_agent(config, session.agent)
             tools.append(Tool(CronTool(self._schedule, agent, workspace.host.now, chat).cron))
-        return Kit(models, budget, _allowed(workspace, session, chat, models, tools), asked)
+        return Kit(workspace, models, budget, _allowed(workspace, session, chat, models, tools), asked)
 
 
 def _allowed(

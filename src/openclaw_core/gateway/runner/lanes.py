@@ -58,10 +58,10 @@ class Lanes:
             key = (os.getpid(), folder)  # A fork has none of its parent's threads.
             lane, held = self._idle.pop(key, None) or Lane(), ExitStack()
             try:
-                while not await lane.run(self._lock, held, folder, receipt):
+                while not await lane.run(self._begin, held, folder, receipt):
                     pass
                 yield lane
-                if receipt:
+                if receipt:  # The stack unwinds from its top, so this is done before the lock is let go.
                     held.callback(mark_handled, self._host, folder, receipt)
             finally:
                 await asyncio.shield(lane.run(host_faults(held.close)))
@@ -70,8 +70,8 @@ class Lanes:
                     self._idle.pop(next(iter(self._idle))).close()
 
     @host_faults
-    def _lock(self, held: ExitStack, folder: str, receipt: str | None) -> bool:
-        """False if the host tired of waiting: another process may take minutes over a turn."""
+    def _begin(self, held: ExitStack, folder: str, receipt: str | None) -> bool:
+        """Takes the lock and checks the receipt. False if the host tired of waiting for a long turn."""
         try:
             held.enter_context(self._host.lock(f"{folder}/.turn.lock", PRIVATE))
         except TimeoutError:

@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import pydantic_ai
@@ -18,7 +17,7 @@ from ...errors import ModelError, OpenClawError
 from ...prompt.result import Prompt
 from ...text.plain import clip, one_line
 from ...text.secrets import find_secrets, mask
-from ...tools.tool import Tool, schema_json
+from ...tools.tool import Tool
 from ..reply import Speech
 from ..transcripts.shapes import ModelMessage as Stored
 from .lanes import Lane
@@ -101,7 +100,13 @@ class _Toolset(AbstractToolset[Any]):
         self._offered = {
             tool.name: ToolsetTool(
                 toolset=self,
-                tool_def=_definition(tool.name, tool.description, schema_json(tool)),
+                tool_def=pydantic_ai.ToolDefinition(
+                    name=tool.name,
+                    description=tool.description,
+                    parameters_json_schema=tool.schema,
+                    strict=False,
+                    sequential=True,
+                ),
                 max_retries=MOST_STEPS,
                 args_validator=_ANY_ARGUMENTS,
             )
@@ -110,7 +115,7 @@ class _Toolset(AbstractToolset[Any]):
 
     @property
     def id(self) -> None:
-        """With one, Pydantic AI would copy each definition at each step."""
+        """None, since Pydantic AI would stamp an id on a copy of each tool's definition, at each step."""
 
     async def get_instructions(self, ctx: pydantic_ai.RunContext[Any]) -> list[ai.InstructionPart]:
         """The cache breakpoint goes after the last part that is not marked dynamic."""
@@ -124,17 +129,6 @@ class _Toolset(AbstractToolset[Any]):
         self, name: str, tool_args: dict[str, Any], ctx: pydantic_ai.RunContext[Any], tool: ToolsetTool[Any]
     ) -> str:
         return await self._run.call(self._tools[name], tool_args)
-
-
-@lru_cache(256)
-def _definition(name: str, description: str, schema: str) -> pydantic_ai.ToolDefinition:
-    return pydantic_ai.ToolDefinition(
-        name=name,
-        description=description,
-        parameters_json_schema=json.loads(schema),
-        strict=False,
-        sequential=True,
-    )
 
 
 def _text_in(event: object) -> str:

@@ -154,6 +154,4 @@ class Services:
             kit, transcript = kit._replace(tools=usable), self.transcripts.new(session)
         else:  # It is told of all tools, so that it keeps its prefix.
             transcript = self.transcripts.open(session, workspace.config, chat.channel if chat else None)
-        return Conversation(
-            workspace, session, kit, usable, self.options.embedder, lane, self.chats, transcript
-        )
+        return Conversation(session, kit, usable, self.options.embedder, lane, self.chats, transcript)
