@@ -23,7 +23,7 @@ def could_forge(text: str) -> bool:
     if _OUR_WORDS.search(text) or imitates(text) or text.rfind("<!--") > text.rfind("-->"):
         return True
     # A model may or may not take a rare line end, such as U+2028, for one.
-    return any(map(_breaks_out, {text, "\n".join(text.splitlines())}))
+    return any(map(_breaks_out, {text.removesuffix("\n"), "\n".join(text.splitlines())}))
 
 
 def _breaks_out(text: str) -> bool:
@@ -42,7 +42,7 @@ def _breaks_out(text: str) -> bool:
         else:
             is_underline = line.kind != "blank" and not line.text.strip(" \t-")
             title = line.content if line.mark == "##" else above if is_underline else ""
-            if _OUR_TITLE.fullmatch(title) or _RAW_HTML.match(line.text):
+            if (title and _OUR_TITLE.fullmatch(title)) or _RAW_HTML.match(line.text):
                 return True
         above = line.text
     return margin is not None

@@ -52,21 +52,20 @@ class Line(NamedTuple):
 _new = tuple.__new__  # Twice as fast as calling Line.
 
 
-def kinds(texts: Iterable[str]) -> list[Kind]:
+def kinds(texts: Iterable[str]) -> Iterator[Kind]:
     """Of the lines of one text."""
-    found: list[Any] = []
     ending = ""  # What would close the fence or comment that is open.
     for line in texts:
         if ending:
             ending = "" if ending in line and _closes(line, ending) else ending
-            found.append("inside" if ending else "closing")
+            yield "inside" if ending else "closing"
         elif line and (match := _LINE.match(line)):
-            found.append(kind := match.lastgroup)
+            kind: Any = match.lastgroup
+            yield kind
             if kind in ("fence", "comment"):
                 ending = match["fence"] or COMMENT_END
         else:
-            found.append("blank")
-    return found
+            yield "blank"
 
 
 def lines(text: str) -> Iterator[Line]:
