@@ -86,7 +86,7 @@ def _first_paragraph(body: str) -> str:
     """The first run of prose, else the title."""
     title, prose = "", list[str]()
     for line in markdown.lines(body):
-        said = " ".join(markdown.without_comments(line.text).lstrip("> \t").split())
+        said = " ".join(markdown.without_comments(line.text).lstrip(markdown.INDENT).split())
         if (
             said
             and line.kind in ("text", "label", "item", "row", "delimiter")

@@ -6,6 +6,7 @@ fence for a fence at any indent, and knows nothing of inline markup.
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple
 
 # A `label` is a line all in bold, and a `delimiter` the one under a table's header. `inside` and
@@ -54,27 +55,27 @@ _new = tuple.__new__  # Twice as fast as calling Line.
 
 def kinds(texts: Iterable[str]) -> Iterator[Kind]:
     """Of the lines of one text."""
+    return map(itemgetter(0), _matched(texts))
+
+
+def lines(text: str) -> Iterator[Line]:
+    for kind, line, match in _matched(text.removesuffix("\n").split("\n")):
+        yield _new(Line, (kind, line, match["indent"], match[kind]) if match else (kind, line, "", ""))
+
+
+def _matched(texts: Iterable[str]) -> Iterator[tuple[Kind, str, re.Match[str] | None]]:
     ending = ""  # What would close the fence or comment that is open.
     for line in texts:
         if ending:
             ending = "" if ending in line and _closes(line, ending) else ending
-            yield "inside" if ending else "closing"
+            yield "inside" if ending else "closing", line, None
         elif line and (match := _LINE.match(line)):
             kind: Any = match.lastgroup
-            yield kind
+            yield kind, line, match
             if kind in ("fence", "comment"):
                 ending = match["fence"] or COMMENT_END
         else:
-            yield "blank"
-
-
-def lines(text: str) -> Iterator[Line]:
-    texts = text.removesuffix("\n").split("\n")
-    for kind, line in zip(kinds(texts), texts, strict=True):
-        if line and kind not in ("inside", "closing") and (match := _LINE.match(line)):
-            yield _new(Line, (kind, line, match["indent"], match[kind]))
-        else:
-            yield _new(Line, (kind, line, "", ""))
+            yield "blank", line, None
 
 
 def level(heading: str) -> int:
