@@ -115,9 +115,9 @@ def _share(needs: Needs, room: int) -> Needs:
     ]
     allocate([each.claim() for each in shares if each.taken], max(0, room))
     return Needs(
-        Candidates(instructions.items[: shares[0].taken], instructions.weight),
-        Candidates(skills.items[: shares[1].taken], skills.weight),
-        Candidates(notes.items[: shares[2].taken], notes.weight),
+        Candidates(instructions.items[: shares[0].taken]),
+        Candidates(skills.items[: shares[1].taken]),
+        Candidates(notes.items[: shares[2].taken]),
     )
 
 
