@@ -444,16 +444,23 @@ def test_a_message_counts_as_handled_only_once_it_is_answered(running):
     assert running.start().reply("owner", "Pay Ann.", id=1).reason == "it was handled before"
 
 
-@pytest.mark.parametrize("earlier", [0, 1])
-def test_what_another_writer_adds_during_a_turn_is_sent_with_the_next(running, earlier):
-    @oc.Tool
+def write_from_outside(running, message):
+    transcripts = gw.Transcripts(running.state)
+    transcripts.all(*transcripts.sessions())[-1].append(message)
+
+
+def interrupted_wait(running):
     def wait() -> dict:
         """Takes a while."""
-        transcripts = gw.Transcripts(running.state)
-        transcripts.all(*transcripts.sessions())[-1].append(user("The parcel has come."))
+        write_from_outside(running, user("The parcel has come."))
         return {}
 
-    running.start(model=GPT_CHAT, tools=[wait])
+    return oc.Tool(wait)
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_what_another_writer_adds_during_a_turn_is_sent_with_the_next(running, earlier):
+    running.start(model=GPT_CHAT, tools=[interrupted_wait(running)])
     for _ in range(earlier):
         running.say("owner", "hi")
     running.say("owner", "Wait.", ("wait", {}), "Done.")
@@ -463,22 +470,12 @@ def test_what_another_writer_adds_during_a_turn_is_sent_with_the_next(running, e
 
 def test_another_writers_words_do_not_pass_for_the_answer_to_a_redelivery(running):
     assert running.start(model=GPT_CHAT).reply("owner", "Weather?", 400, id=1).error
-    transcripts = gw.Transcripts(running.state)
-    transcripts.all(*transcripts.sessions())[-1].append(
-        {"role": "assistant", "content": "The parcel has come."}
-    )
+    write_from_outside(running, {"role": "assistant", "content": "The parcel has come."})
     assert running.say("owner", "Weather?", "Sunny.", id=1) == "Sunny."
 
 
 def test_claude_goes_on_after_another_writer_came_between_its_thoughts(running):
-    @oc.Tool
-    def wait() -> dict:
-        """Takes a while."""
-        transcripts = gw.Transcripts(running.state)
-        transcripts.all(*transcripts.sessions())[-1].append(user("The parcel has come."))
-        return {}
-
-    running.start(tools=[wait]).say("owner", "Wait.", ("wait", {}), "Done.")
+    running.start(tools=[interrupted_wait(running)]).say("owner", "Wait.", ("wait", {}), "Done.")
     assert running.say("owner", "Any news?", "Yes.") == "Yes."
     assert len(running.model.refused) == 1  # Its old thinking, which is then left out.
     running.model.refused.clear()
