@@ -8,6 +8,7 @@ import sys
 import time
 from datetime import timedelta
 
+import container_image
 import pytest
 from gateway_support import CONFIG, with_defaults
 from support import GROUP, local, needs, posix_only, skill
@@ -17,6 +18,7 @@ from openclaw_core import gateway as gw
 
 pytestmark = posix_only
 
+ENGINES = ("docker", "podman")
 FULL = {"tools": {"exec": {"mode": "full"}}, "skills": {"entries": {"mail": {"apiKey": "key-of-mail-1"}}}}
 FILES = {
     "SOUL.md": "Calm. token: a1b2c3d4e5f6",
@@ -71,13 +73,22 @@ def sshd(tmp_path_factory):
         server.kill()
 
 
-@pytest.fixture(params=["bubblewrap", "ssh", "docker", "podman"])
+@pytest.fixture(scope="module")
+def images(tmp_path_factory):
+    (settings := tmp_path_factory.mktemp("podman") / "settings").write_text(container_image.PODMAN_SETTINGS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CONTAINERS_CONF", str(settings))
+        with container_image.imported("docker") as docker, container_image.imported("podman") as podman:
+            yield {"docker": docker, "podman": podman}
+
+
+@pytest.fixture(params=["bubblewrap", "ssh", *ENGINES])
 def backend(request):
     name = request.param
-    if name in ("docker", "podman"):
-        if not shutil.which(name) or subprocess.run([name, "info"], capture_output=True).returncode:
-            pytest.skip(f"no {name} engine is running")
-        return {"backend": name}
+    if name in ENGINES:
+        if not (image := request.getfixturevalue("images")[name]):
+            pytest.skip(f"{name} can run no container here")
+        return {"backend": name, "docker": {"image": image}}
     needs(shutil.which("bwrap"), "bubblewrap")
     return {"backend": name, **({"ssh": request.getfixturevalue("sshd")} if name == "ssh" else {})}
 
@@ -102,7 +113,7 @@ def test_a_sandbox_has_a_network_only_if_configured(root, backend):
     with socket.create_server(("127.0.0.1", 0)) as server:
         connect = f"bash -c ': > /dev/tcp/127.0.0.1/{server.getsockname()[1]}'"
         assert runner(root, backend)(connect).status == 1
-        if backend["backend"] in ("bubblewrap", "ssh"):  # A container's loopback is its own.
+        if backend["backend"] not in ENGINES:  # A container's loopback is its own.
             assert runner(root, backend | {"docker": {"network": "bridge"}})(connect).status == 0
 
 
@@ -127,7 +138,35 @@ def test_a_skill_has_its_files_and_its_key_in_a_sandbox_and_time_is_bounded(root
     run = runner(root, backend)
     assert run(f"{root}/skills/mail/send.sh", skill="mail").output == "sent with 13: [secret]\n"
     assert "MAIL_KEY" not in run("env", skill="other").output
-    assert run("echo begun; sleep 30", seconds=2) == gw.Ran(None, "begun\n")
+    assert run("echo begun; sleep 30", seconds=3) == gw.Ran(None, "begun\n")
+
+
+def test_a_sandbox_gets_only_the_proxy_that_its_config_gives(root, backend, tmp_path, monkeypatch):
+    ours = "http://me:hush@127.0.0.1:9"
+    (tmp_path / "config.json").write_text(json.dumps({"proxies": {"default": {"allProxy": ours}}}))
+    for name, value in {"DOCKER_CONFIG": str(tmp_path), "https_proxy": ours, "FTP_PROXY": ours}.items():
+        monkeypatch.setenv(name, value)
+    rules = backend.get("docker", {}) | {"env": {"HTTPS_PROXY": "given"}}
+    variables = runner(root, backend | {"docker": rules})("env").output.split()
+    assert [each for each in variables if "proxy" in each.lower()] == ["HTTPS_PROXY=given"]
+
+
+def test_a_command_can_run_what_it_puts_in_its_home(root, backend):
+    command = "cat /bin/env > ~/env; chmod +x ~/env; ~/env sh -c 'echo ran; exit 125'"
+    assert runner(root, backend)(command) == gw.Ran(125, "ran\n")
+
+
+@pytest.mark.parametrize("backend", ENGINES, indirect=True)
+def test_an_engines_failure_is_not_taken_for_the_commands(root, backend):
+    with pytest.raises(oc.HostError, match=r"did not start.*lots"):
+        runner(root, backend | {"docker": backend["docker"] | {"memory": "lots"}})("ls")
+
+
+@pytest.mark.parametrize("backend", ENGINES, indirect=True)
+def test_a_container_that_runs_out_of_time_is_gone(root, backend):
+    assert runner(root, backend)("sleep 60", seconds=3).status is None
+    listed = subprocess.check_output([backend["backend"], "ps", "--all"], text=True)
+    assert backend["docker"]["image"] not in listed
 
 
 @pytest.mark.parametrize("name", ["openshell", "podman", "ssh", "bubblewrap"])
@@ -139,16 +178,32 @@ def test_a_back_end_that_is_absent_or_unknown_runs_nothing(root, name, monkeypat
     assert not (root.parent / "ran").exists()
 
 
-def test_a_container_is_asked_for_with_nothing_to_spare(root, tmp_path, monkeypatch):
-    """What an engine is told, which can be checked without one."""
-    (tmp_path / "docker").write_text('#!/bin/sh\necho "$@"')
-    (tmp_path / "docker").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    words = runner(root, {"backend": "docker"})("true", skill="mail").output.split()
-    assert {"--cap-drop=ALL", "--network=none", "--read-only", "--security-opt=no-new-privileges"} <= set(
-        words
-    )
-    assert not any("secret" in word or "MAIL_KEY" in word for word in words)
+@pytest.fixture
+def with_engine(root, tmp_path, monkeypatch):
+    """Puts a script in Docker's place."""
+
+    def run(script):
+        (tmp_path / "docker").write_text(f"#!/bin/bash\n{script}")
+        (tmp_path / "docker").chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+        return runner(root, {"backend": "docker"})("echo ran", skill="mail")
+
+    return run
+
+
+def test_a_container_is_asked_for_with_nothing_to_spare(with_engine, tmp_path):
+    with pytest.raises(oc.HostError):
+        with_engine(f'echo "$@" > {tmp_path}/told')
+    told = (tmp_path / "told").read_text()
+    assert {"--cap-drop=ALL", "--network=none", "--read-only", "--log-driver=none"} <= set(told.split())
+    assert ("no-new-privileges" in told, "key-of-mail" in told, "MAIL_KEY" in told) == (True, False, False)
+
+
+def test_what_an_engine_says_itself_reaches_no_model_and_shows_no_secret(with_engine):
+    assert with_engine('echo Pulling the image >&2; exec sh "${@: -5}"') == gw.Ran(0, "ran\n")
+    with pytest.raises(oc.HostError, match="bad proxy") as caught:
+        with_engine("echo bad proxy http://me:a1b2c3d4@127.0.0.1:9")
+    assert "a1b2c3d4" not in str(caught.value)
 
 
 def test_on_this_machine_a_command_gets_only_its_skills_variables_and_leaves_nothing_running(root):

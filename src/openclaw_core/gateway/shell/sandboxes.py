@@ -16,13 +16,20 @@ from typing import Any, NamedTuple
 from ...config.agents import Agent
 from ...config.schema.running import ContainerRules, Ssh
 from ...errors import HostError, UsageError
+from ...text.plain import clip, one_line
+from ...text.secrets import find_secrets, mask
 from .process import Finished, run_process
 from .staging import Tree, pack, read_tree, unpack, write_tree
 
 ROOT = "/workspace"
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+_STARTED = "openclaw-sandbox-started"
 # The variables come by stdin, so that no list of processes shows them and they cannot steer the back end.
-_START = ("/bin/sh", "-c", 'eval "$(cat)"; exec "$@" </dev/null', "sh")
+_START = ("/bin/sh", "-c", f'eval "$(cat)"; echo {_STARTED}; exec "$@" </dev/null', "sh")
+# Unasked, both engines hand a container their own proxies, passwords included.
+_PROXIES = [
+    case(f"{kind}_proxy") for kind in ("http", "https", "ftp", "all", "no") for case in (str.lower, str.upper)
+]
 _SYSTEM = """/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache /etc/ssl/certs
     /etc/localtime /etc/resolv.conf /etc/hosts""".split()  # noqa: SIM905
 _SETUP_SECONDS = 120
@@ -47,7 +54,7 @@ class Done(NamedTuple):
 
 
 def run_in_sandbox(backend: str, agent: Agent, task: Task) -> Done:
-    """Raises UsageError if the back end is unknown or absent. Nothing then runs."""
+    """Raises UsageError if the back end is unknown or absent, and HostError if it fails to start."""
     rules = agent.block(ContainerRules, "sandbox", "docker")
     if rules.network == "host" or rules.network.startswith("container:"):
         raise UsageError("sandbox.docker.network may not join another network namespace")
@@ -64,9 +71,20 @@ def run_in_sandbox(backend: str, agent: Agent, task: Task) -> Done:
         else:
             argv = [_program("bwrap"), *_bubblewrap(rules, task, str(folder)), *_START, *task.argv]
             finished = run_process(argv, task.seconds, {"PATH": _PATH}, stdin=_exports(task.env))
+        finished = _since_start(finished)
         with suppress(OSError):
             return Done(finished, read_tree(folder) if task.is_writable else None)
         return Done(finished, None)
+
+
+def _since_start(finished: Finished) -> Finished:
+    """Without what the back end said before the command began, such as the progress of a download."""
+    before, has_started, output = finished.head.partition(f"{_STARTED}\n".encode())
+    if has_started:
+        return finished._replace(head=output)
+    said, late = before.decode(errors="replace"), " in time" if finished.status is None else ""
+    cause = clip(one_line(mask(said, find_secrets(said))), 2_000)
+    raise HostError(f"the sandbox did not start{late}: {cause or 'it gave no reason'}")
 
 
 def _bubblewrap(rules: ContainerRules, task: Task, folder: str) -> list[str]:
@@ -90,12 +108,17 @@ def _in_container(engine: str, rules: ContainerRules, task: Task, folder: Path) 
     )
     argv = [
         *(program, "run", "--rm", "--interactive", f"--name={name}", *user),
-        *("--cap-drop=ALL", "--security-opt=no-new-privileges", "--read-only", "--tmpfs=/tmp"),
+        *("--cap-drop=ALL", "--security-opt=no-new-privileges", "--read-only", "--tmpfs=/tmp:exec"),
+        "--log-driver=none",  # Or the system's journal would keep the output, with its secrets unmasked.
+        "--stop-timeout=0",
+        *(f"--env={each}=" for each in _PROXIES),
         *(f"--network={rules.network}", f"--memory={rules.memory}", f"--pids-limit={rules.pids_limit}"),
         f"--volume={folder}:{ROOT}:{'rw' if task.is_writable else 'ro'},Z",
         *(f"--workdir={ROOT}", f"--entrypoint={_START[0]}", "--", rules.image, *_START[1:], *task.argv),
     ]
-    finished = run_process(argv, task.seconds, os.environ, stdin=_exports(task.env))
+    # To some programs, an empty variable undoes the one of the other case.
+    variables = f"unset {' '.join(_PROXIES)}\n".encode() + _exports(task.env)
+    finished = run_process(argv, task.seconds, os.environ, stdin=variables)
     if finished.status is None:  # Stopping the client leaves the container running.
         run_process([program, "rm", "--force", name], _SETUP_SECONDS, os.environ)
     return finished
@@ -124,7 +147,7 @@ def _over_ssh(ssh: Ssh, rules: ContainerRules, task: Task) -> Done:
             raise UsageError("the ssh sandbox has no bubblewrap, and so cannot be kept from the network")
         limited = ["timeout", "-s", "KILL", str(task.seconds + 1), "env", "-i", f"PATH={_PATH}", *argv]
         finished = remotely(f"cd {there} && exec {shlex.join(limited)}", task.seconds, _exports(task.env))
-        return Done(finished, _download(client, there) if task.is_writable else None)
+        return Done(_since_start(finished), _download(client, there) if task.is_writable else None)
     finally:
         remotely(f"chmod -R u+rwX {there}; rm -rf {there}")
 

@@ -114,6 +114,7 @@ class Shell:
         Raises:
             AccessDenied: It may not run.
             UsageError: The program or the sandbox's back end is absent.
+            HostError: The sandbox did not start, as when no engine is running.
         """
         decision = self.check(command)
         if not (decision or (decision.verdict == "ask" and approved is True)):
