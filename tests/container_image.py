@@ -8,7 +8,7 @@ import subprocess
 import tarfile
 from contextlib import contextmanager
 
-_PROGRAMS = ("sh", "bash", "cat", "env", "find", "ln", "ls", "rm", "sleep", "sort", "touch", "chmod")
+_PROGRAMS = "bash cat chmod env find ln ls mkdir mv rm sh sleep sort touch".split()  # noqa: SIM905
 
 # Podman's own limits may be above this process's, and crun refuses a mix of cgroup versions.
 PODMAN_SETTINGS = """

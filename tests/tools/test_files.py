@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import GROUP, TODAY, local, posix_only, skill, virtual
 
@@ -123,7 +123,75 @@ def test_a_skill_outside_the_workspace_is_read_at_the_path_that_the_prompt_gives
     assert not workspace.files("main").may_write("/lib/a/SKILL.md")
 
 
-@pytest.mark.parametrize("name", ["Plans.md", ".archive/plans.md", "secrets.key"])
+@pytest.mark.parametrize("name", ["Plans.md", ".archive/plans.md", "secrets.key", "a\\b"])
 def test_a_file_moved_to_a_name_that_is_refused_is_not_lost(root, name):
     refused = local(root, {"plans.md": "kept"}).files("main").apply({"plans.md": b"kept"}, {name: b"kept"})
     assert (set(refused), (root / "plans.md").read_text()) == ({name, "plans.md"}, "kept")
+
+
+@pytest.mark.parametrize("backup", [".plans.bak", "z.key"])
+def test_a_file_whose_backup_is_refused_is_not_overwritten(root, backup):
+    files = local(root, {"plans.md": "old"}).files("main")
+    refused = files.apply({"plans.md": b"old"}, {"plans.md": b"new", backup: b"old"})
+    assert (set(refused), (root / "plans.md").read_text()) == ({backup, "plans.md"}, "old")
+
+
+@posix_only
+def test_a_renamed_file_keeps_its_permissions_unless_it_was_changed_meanwhile(root):
+    files = local(root, {"a": "one", "b": "two"}).files("main")
+    (root / "a").chmod(0o700)
+    before = files.copy()
+    (root / "b").write_text("2")
+    assert list(files.apply(before, {"in/a": b"one", "in/b": b"two"})) == ["b"]
+    assert files.copy() == {"b": b"2", "in/a": b"one", "in/b": b"two"}
+    assert (root / "in/a").stat().st_mode & 0o777 == 0o700
+
+
+@posix_only
+def test_a_folder_is_copied_under_its_own_name_and_nothing_is_deleted_through_a_link(root):
+    files = local(root, {"real/a": "kept"}).files("main")
+    for name in ("alias", "version"):
+        (root / name).symlink_to("real")
+    assert list(files.copy()) == ["real/a"]
+    assert list(files.apply({"alias/a": b"kept"}, {"b": b"kept"})) == ["alias/a"]
+    assert (root / "real/a").exists()
+
+
+def test_a_file_that_is_closed_to_this_process_holds_up_no_other():
+    class Guarded(oc.VirtualHost):
+        def entries(self, path):
+            return super().entries(if_open(path))
+
+        def read(self, path, *rest):
+            return super().read(if_open(path), *rest)
+
+        def create(self, path, *rest):
+            return super().create(if_open(path), *rest)
+
+    def if_open(path):
+        if "closed" in path:
+            raise PermissionError
+        return path
+
+    host = Guarded({"/ws/a": "1", "/ws/closed.md": "2", "/ws/closed/b": "3"})
+    files = oc.Workspace("/ws", host=host).files("main")
+    assert list(files.apply(files.copy(), {"a": b"1", "closed/new": b"4", "z": b"5"})) == ["closed/new"]
+    assert files.copy() == {"a": b"1", "z": b"5"}
+
+
+_COPIES = st.dictionaries(st.sampled_from(["a", "b", "d/a", "d/b"]), st.sampled_from([b"", b"1", b"2", b"3"]))
+
+
+@given(_COPIES, _COPIES, st.sampled_from([None, b"1", b"2"]))
+@example({"a": b"1", "b": b"2", "d/a": b""}, {"a": b"", "b": b"1"}, b"2")
+@example({"a": b"1", "b": b"2"}, {"a": b"2", "b": b"1"}, b"2")
+def test_applying_gives_the_new_copy_or_else_loses_nothing_that_the_copy_kept(before, after, hidden):
+    files = virtual({"SOUL.md": "Calm."}).files("main")
+    files.apply({}, before)
+    refused = files.apply(before, after | ({".hidden": hidden} if hidden else {}))
+    now = files.copy()
+    if hidden:
+        assert ".hidden" in refused
+        assert set(before.values()) & ({hidden, *after.values()} - {b""}) <= set(now.values())
+    else:
+        assert (refused, now) == ({}, after | {"SOUL.md": b"Calm."})

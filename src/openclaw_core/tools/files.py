@@ -1,16 +1,12 @@
 """One session's door to the workspace's files."""
 
-import errno
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 
 from ..errors import AccessDenied, StrPath, UsageError, as_path, host_faults
 from ..files.audience import is_memory
-from ..files.decoding import MAX_MARKDOWN_BYTES, unreadable
+from ..files.decoding import MAX_MARKDOWN_BYTES
 from ..files.places import Place
-from ..files.screen import FOR_OWNER
-from ..files.tree import FileTree
-from ..host.base import PRIVATE
 from ..live import LiveWorkspace
 from ..memory.excerpt import Excerpt, excerpt
 from ..memory.memory import Memory
@@ -18,10 +14,10 @@ from ..memory.note_file import NoteFile, clean
 from ..memory.writing import Writer
 from ..session import Session
 from ..text import paths
+from .copies import bring_back, copy_of
 from .file_rights import FileRights
+from .file_steps import explained, is_binary, readable_in, store
 
-MOST_COPIED_BYTES = 128 * 1024 * 1024
-MOST_COPIED_FILES = 20_000
 _FIRST_RUN = "bootstrap.md"
 
 
@@ -57,9 +53,9 @@ class Files:
         """
         rights = self._rights()
         place = rights.readable(as_path("path", path))
-        with _explained(place):
+        with explained(place):
             data = rights.tree.reader.host.read(place.real, MAX_MARKDOWN_BYTES)
-        if _is_binary(data):
+        if is_binary(data):
             raise UsageError(f"{place.name} is not a text file")
         text, _ = rights.tree.screen(place.name, data)
         return excerpt(place.name, text, start, lines)
@@ -69,8 +65,8 @@ class Files:
         """The names in a folder that the session may read. Those of folders end in `/`."""
         rights, name = self._rights(), as_path("path", path)
         folder = rights.folder(name)
-        with _explained(folder):
-            inside = _readable_in(rights, folder)
+        with explained(folder):
+            inside = readable_in(rights, folder)
             return [paths.basename(each.path) + "/" * is_folder for each, is_folder in inside]
 
     @host_faults
@@ -81,13 +77,13 @@ class Files:
         """
         clean("content", content)
         writer, place = self._writer(path)
-        with _explained(place):
+        with explained(place):
             file = NoteFile(writer.host, place)
             if is_memory(place.name) and place.name.lower().endswith(".md") and file.text.strip():
                 self._memory().replace(file.text, content, place.name)
             else:
                 is_done = place.name.casefold() == _FIRST_RUN and not content.strip()
-                _store(writer, place, file.data, None if is_done else content.encode())
+                store(writer, place, file.data, None if is_done else content.encode())
         return place.name
 
     @host_faults
@@ -101,7 +97,7 @@ class Files:
         writer, place = self._writer(path)
         if is_memory(place.name) and place.name.lower().endswith(".md"):
             return self._memory().replace(old, new, place.name).path
-        with _explained(place), writer.lock() or nullcontext():
+        with explained(place), writer.lock() or nullcontext():
             for file in writer.attempts(place):
                 if not old or (count := file.text.count(old)) != 1:
                     raise UsageError(
@@ -115,43 +111,24 @@ class Files:
     def copy(self, folder: StrPath = "") -> dict[str, bytes]:
         """All that the session may read below a folder, by its name from there, as a sandbox is to see it.
 
+        A folder with several names is copied once, under its own if it can be.
+
         Raises:
             UsageError: That is more than 20,000 files or 128 MiB.
         """
-        rights, found, room = self._rights(), {}, MOST_COPIED_BYTES
-        top, tree = rights.folder(as_path("folder", folder)), rights.tree
-        waiting, seen = [top], {top.real}
-        while waiting:
-            for place, is_folder in _readable_in(rights, waiting.pop()):
-                name = paths.relative(place.path, top.path) or ""
-                if not is_folder:
-                    room -= len(data := _read_within(tree, place, room))
-                    is_screened = tree.screen != FOR_OWNER and not _is_binary(data)
-                    found[name] = tree.screen(name, data)[0].encode() if is_screened else data
-                elif place.real not in seen:
-                    seen.add(place.real)
-                    waiting.append(place)
-                if len(found) + len(seen) > MOST_COPIED_FILES:
-                    raise UsageError(f"the folder has more than {MOST_COPIED_FILES:,} files to copy")
-        return found
+        rights = self._rights()
+        return copy_of(rights, rights.folder(as_path("folder", folder)))
 
     @host_faults
-    def apply(self, before: Mapping[str, bytes], after: Mapping[str, bytes]) -> dict[str, str]:
-        """Make the changes between two copies of the workspace. Returns why any were refused, by name."""
-        refused: dict[str, str] = {}
-        written = sorted(name for name in after if before.get(name) != after[name])
-        for name in (*written, *sorted(before.keys() - after.keys())):
-            try:
-                if name not in after and not refused.keys().isdisjoint(written):
-                    raise UsageError(
-                        "it was not deleted, as it may have been moved to a name that was refused"
-                    )
-                writer, place = self._writer(name)
-                with _explained(place):
-                    _store(writer, place, before.get(name), after.get(name))
-            except (AccessDenied, UsageError) as error:
-                refused[name] = str(error)
-        return refused
+    def apply(
+        self, before: Mapping[str, bytes], after: Mapping[str, bytes], lost: Mapping[str, str] = {}
+    ) -> dict[str, str]:
+        """Make the changes between two copies of the workspace. Returns why any were refused, by name.
+
+        `lost` says, by name, why something is missing from `after`, such as a link. If a write is refused
+        or lost, nothing is deleted.
+        """
+        return bring_back(before, after, lost, self._writer)
 
     def __repr__(self) -> str:
         return f"<Files of {self._session}>"
@@ -171,62 +148,3 @@ class Files:
     def _writer(self, path: StrPath) -> tuple[Writer, Place]:
         place = self._rights().writable(as_path("path", path))
         return self._live.memory.writer(self._live.visit(self._session)), place
-
-
-def _readable_in(rights: FileRights, folder: Place) -> Iterator[tuple[Place, bool]]:
-    """Each with whether it is a folder."""
-    tree = rights.tree
-    for name, kind in sorted(tree.entries(folder).items()):
-        place, is_folder = folder.child(tree.reader, name, kind), kind == "folder"
-        if kind == "link":
-            try:
-                is_folder = tree.entries(place) is not None
-            except OSError as error:
-                kind = "file" if isinstance(error, NotADirectoryError) else "other"
-        if is_folder and rights.leads_to_readable(place):
-            yield place, True
-        elif kind == "file" and (rights.may_read(place) or rights.skill_folder(place)):
-            yield place, False
-
-
-def _read_within(tree: FileTree, place: Place, room: int) -> bytes:
-    try:
-        return tree.reader.host.read(place.real, room)
-    except OSError as error:
-        if error.errno != errno.EFBIG:
-            raise
-        raise UsageError(f"the folder has more than {MOST_COPIED_BYTES:,} bytes to copy") from None
-
-
-def _store(writer: Writer, place: Place, old: bytes | None, new: bytes | None) -> None:
-    """None stands for no file."""
-    host = writer.host
-    with writer.lock() or nullcontext():
-        if len(new or b"") > len(old or b"") or old is None:
-            writer.check_room(len(new or b"") - len(old or b""))
-        if old is None:
-            if new is not None:
-                host.create(place.real, new, PRIVATE if is_memory(place.name) else 0o666)
-        elif not host.swap(place.real, old, old if new is None else new):
-            raise UsageError(f"nothing was written: {place.name} was changed meanwhile")
-        elif new is None:
-            host.remove(place.path)
-
-
-def _is_binary(data: bytes) -> bool:
-    return b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
-
-
-@contextmanager
-def _explained(place: Place) -> Iterator[None]:
-    """A fault of this one file is the caller's to mend, so it is told in words that name no other."""
-    try:
-        yield
-    except FileNotFoundError:
-        raise UsageError(f"there is no {place.name}") from None
-    except FileExistsError:
-        raise UsageError(f"nothing was written: {place.name} was made meanwhile") from None
-    except OSError as error:
-        if error.errno not in (errno.EFBIG, errno.EINVAL, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG):
-            raise
-        raise UsageError(f"{place.name}: {unreadable(place.name, error).message}") from None

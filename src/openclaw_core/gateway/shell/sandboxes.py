@@ -8,9 +8,7 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ...config.agents import Agent
@@ -19,13 +17,13 @@ from ...errors import HostError, UsageError
 from ...text.plain import clip, one_line
 from ...text.secrets import find_secrets, mask
 from .process import Finished, run_process
-from .staging import Tree, pack, read_tree, unpack, write_tree
+from .staging import OPEN_UP, Left, Tree, pack, read_back, staged, unpack
 
 ROOT = "/workspace"
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _STARTED = "openclaw-sandbox-started"
 # The variables come by stdin, so that no list of processes shows them and they cannot steer the back end.
-_START = ("/bin/sh", "-c", f'eval "$(cat)"; echo {_STARTED}; exec "$@" </dev/null', "sh")
+_START = ("/bin/sh", "-c", f'eval "$(cat)"; echo {_STARTED}; exec "$@" </dev/null 2>&1', "sh")
 # Unasked, both engines hand a container their own proxies, passwords included.
 _PROXIES = [
     case(f"{kind}_proxy") for kind in ("http", "https", "ftp", "all", "no") for case in (str.lower, str.upper)
@@ -33,6 +31,7 @@ _PROXIES = [
 _SYSTEM = """/usr /bin /sbin /lib /lib32 /lib64 /etc/alternatives /etc/ld.so.cache /etc/ssl/certs
     /etc/localtime /etc/resolv.conf /etc/hosts""".split()  # noqa: SIM905
 _SETUP_SECONDS = 120
+_NO_DOWNLOAD = "the download failed"
 
 
 class Task(NamedTuple):
@@ -47,34 +46,41 @@ class Task(NamedTuple):
 
 
 class Done(NamedTuple):
-    """`files` is None if they could not be changed, or could not be read back."""
+    """`left` is None if the files could not be changed, and the cause if they could not be read back."""
 
     finished: Finished
-    files: Tree | None
+    left: Left | str | None
 
 
 def run_in_sandbox(backend: str, agent: Agent, task: Task) -> Done:
     """Raises UsageError if the back end is unknown or absent, and HostError if it fails to start."""
+    is_container = backend in ("docker", "podman")
+    if not (is_container or backend in ("bubblewrap", "bwrap", "ssh")):
+        raise UsageError(f"there is no sandbox back end {backend!r}; use docker, podman, bubblewrap or ssh")
     rules = agent.block(ContainerRules, "sandbox", "docker")
-    if rules.network == "host" or rules.network.startswith("container:"):
-        raise UsageError("sandbox.docker.network may not join another network namespace")
+    network = _network(rules.network, is_container)
     task = task._replace(env={"HOME": "/tmp", "LANG": "C.UTF-8", **rules.env, **task.env})
     if backend == "ssh":
-        return _over_ssh(agent.block(Ssh, "sandbox", "ssh"), rules, task)
-    if backend not in ("bubblewrap", "bwrap", "docker", "podman"):
-        raise UsageError(f"there is no sandbox back end {backend!r}; use docker, podman, bubblewrap or ssh")
-    with TemporaryDirectory(prefix="openclaw-sandbox-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch, "workspace")
-        write_tree(folder, task.files)
-        if backend in ("docker", "podman"):
-            finished = _in_container(backend, rules, task, folder)
+        return _over_ssh(agent.block(Ssh, "sandbox", "ssh"), network, task)
+    with staged(task.files) as folder:
+        if is_container:
+            finished = _in_container(backend, rules, network, task, folder)
         else:
-            argv = [_program("bwrap"), *_bubblewrap(rules, task, str(folder)), *_START, *task.argv]
+            argv = [_program("bwrap"), *_bubblewrap(network, task, str(folder)), *_START, *task.argv]
             finished = run_process(argv, task.seconds, {"PATH": _PATH}, stdin=_exports(task.env))
-        finished = _since_start(finished)
-        with suppress(OSError):
-            return Done(finished, read_tree(folder) if task.is_writable else None)
-        return Done(finished, None)
+        return Done(_since_start(finished), read_back(folder) if task.is_writable else None)
+
+
+def _network(name: str, is_container: bool) -> str:
+    """Only an engine has named networks. To the others, a word such as `off` must not mean one."""
+    folded = name.strip().lower()
+    if folded in ("", "none", "bridge"):
+        return folded or "none"
+    if not is_container:
+        raise UsageError("with this back end, sandbox.docker.network must be none or bridge")
+    if folded == "host" or folded.startswith(("container:", "ns:")):
+        raise UsageError("sandbox.docker.network may not join another network namespace")
+    return name
 
 
 def _since_start(finished: Finished) -> Finished:
@@ -87,11 +93,11 @@ def _since_start(finished: Finished) -> Finished:
     raise HostError(f"the sandbox did not start{late}: {cause or 'it gave no reason'}")
 
 
-def _bubblewrap(rules: ContainerRules, task: Task, folder: str) -> list[str]:
+def _bubblewrap(network: str, task: Task, folder: str) -> list[str]:
     among_system = [each for each in task.private if each.startswith(tuple(f"{top}/" for top in _SYSTEM))]
     return [
         *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
-        *(() if rules.network == "none" else ("--share-net",)),
+        *(() if network == "none" else ("--share-net",)),
         *(word for path in _SYSTEM for word in ("--ro-bind-try", path, path)),
         *(word for path in among_system for word in ("--tmpfs", path)),
         *("--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"),
@@ -99,7 +105,7 @@ def _bubblewrap(rules: ContainerRules, task: Task, folder: str) -> list[str]:
     ]
 
 
-def _in_container(engine: str, rules: ContainerRules, task: Task, folder: Path) -> Finished:
+def _in_container(engine: str, rules: ContainerRules, network: str, task: Task, folder: Path) -> Finished:
     program, name = _program(engine), f"openclaw-{os.urandom(8).hex()}"
     # As this user, so that the copy is the command's to change and ours to delete.
     user = [] if sys.platform == "win32" else [f"--user={os.getuid()}:{os.getgid()}"]
@@ -110,21 +116,25 @@ def _in_container(engine: str, rules: ContainerRules, task: Task, folder: Path) 
         *(program, "run", "--rm", "--interactive", f"--name={name}", *user),
         *("--cap-drop=ALL", "--security-opt=no-new-privileges", "--read-only", "--tmpfs=/tmp:exec"),
         "--log-driver=none",  # Or the system's journal would keep the output, with its secrets unmasked.
-        "--stop-timeout=0",
+        "--stop-timeout=0",  # Or Podman would let a command run ten seconds past its time.
         *(f"--env={each}=" for each in _PROXIES),
-        *(f"--network={rules.network}", f"--memory={rules.memory}", f"--pids-limit={rules.pids_limit}"),
+        *(f"--network={network}", f"--memory={rules.memory}", f"--pids-limit={rules.pids_limit}"),
         f"--volume={folder}:{ROOT}:{'rw' if task.is_writable else 'ro'},Z",
         *(f"--workdir={ROOT}", f"--entrypoint={_START[0]}", "--", rules.image, *_START[1:], *task.argv),
     ]
-    # To some programs, an empty variable undoes the one of the other case.
+    # Left empty, `https_proxy` would hide an `HTTPS_PROXY` of the config.
     variables = f"unset {' '.join(_PROXIES)}\n".encode() + _exports(task.env)
-    finished = run_process(argv, task.seconds, os.environ, stdin=variables)
-    if finished.status is None:  # Stopping the client leaves the container running.
-        run_process([program, "rm", "--force", name], _SETUP_SECONDS, os.environ)
-    return finished
+    has_ended = False
+    try:
+        finished = run_process(argv, task.seconds, os.environ, stdin=variables)
+        has_ended = finished.status is not None
+        return finished
+    finally:
+        if not has_ended:  # Stopping the client leaves the container running.
+            run_process([program, "rm", "--force", name], _SETUP_SECONDS, os.environ)
 
 
-def _over_ssh(ssh: Ssh, rules: ContainerRules, task: Task) -> Done:
+def _over_ssh(ssh: Ssh, network: str, task: Task) -> Done:
     """The other machine runs it under bubblewrap. Without that, it must have been given a network."""
     client, folder = _ssh_client(ssh), f"{ssh.workspace_root}/{os.urandom(8).hex()}"
     there = shlex.quote(folder)
@@ -140,8 +150,8 @@ def _over_ssh(ssh: Ssh, rules: ContainerRules, task: Task) -> Done:
                 f"the ssh sandbox cannot be reached: {ready.head.decode(errors='replace').strip()}"
             )
         if ready.head.rstrip().endswith(b"/bwrap"):
-            argv = ["bwrap", *_bubblewrap(rules, task._replace(private=()), folder), *_START, *task.argv]
-        elif rules.network != "none":
+            argv = ["bwrap", *_bubblewrap(network, task._replace(private=()), folder), *_START, *task.argv]
+        elif network != "none":
             argv = [*_START, *(each.replace(ROOT, folder) for each in task.argv)]
         else:
             raise UsageError("the ssh sandbox has no bubblewrap, and so cannot be kept from the network")
@@ -149,7 +159,7 @@ def _over_ssh(ssh: Ssh, rules: ContainerRules, task: Task) -> Done:
         finished = remotely(f"cd {there} && exec {shlex.join(limited)}", task.seconds, _exports(task.env))
         return Done(_since_start(finished), _download(client, there) if task.is_writable else None)
     finally:
-        remotely(f"chmod -R u+rwX {there}; rm -rf {there}")
+        remotely(f"{OPEN_UP} {there}; rm -rf {there}")
 
 
 def _ssh_client(ssh: Ssh) -> list[str]:
@@ -176,17 +186,17 @@ def _ssh_client(ssh: Ssh) -> list[str]:
     return [_program(ssh.command), "-T", *(f"-o{each}" for each in options), target[1]]
 
 
-def _download(client: list[str], there: str) -> Tree | None:
-    script = f"timeout {_SETUP_SECONDS} tar --hard-dereference -cf - -C {there} ."
+def _download(client: list[str], there: str) -> Left | str:
+    script = f"{OPEN_UP} {there}; timeout {_SETUP_SECONDS} tar --hard-dereference -cf - -C {there} ."
     streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([*client, script], stdout=subprocess.PIPE, **streams) as process:
         assert process.stdout is not None
         try:
-            files = unpack(process.stdout)
-            return files if process.wait(_SETUP_SECONDS) == 0 else None
-        except (OSError, tarfile.TarError, subprocess.TimeoutExpired):
+            left = unpack(process.stdout)
+            return left if process.wait(_SETUP_SECONDS) == 0 else _NO_DOWNLOAD
+        except (OSError, tarfile.TarError, subprocess.TimeoutExpired) as error:
             process.kill()
-            return None
+            return getattr(error, "strerror", None) or _NO_DOWNLOAD
 
 
 def _exports(env: Mapping[str, str]) -> bytes:

@@ -1,5 +1,6 @@
 """Decides whether a session's command may run, and runs it where the config says."""
 
+import logging
 import os
 import re
 import shlex
@@ -16,12 +17,14 @@ from ...config.agents import find_agent
 from ...config.schema.running import ExecSettings
 from ...config.secrets import is_worth_hiding
 from ...config.visit import known_secrets
-from ...errors import AccessDenied, StrPath, as_list, as_path, expect
+from ...errors import AccessDenied, HostError, StrPath, as_list, as_path, expect
 from ...host.local import LocalHost
 from ...session import Session
 from ...skills.skill import Skill
 from ...text import paths
+from ...text.plain import one_line
 from ...text.secrets import find_known, find_secrets, mask
+from ...tools.files import Files
 from ...tools.tool import Result, Tool
 from ...workspace import Workspace
 from ..approvals import read_exec_approvals
@@ -31,11 +34,12 @@ from ..policy.sandbox import Sandbox, sandbox_for
 from .pending import Command
 from .process import Finished, run_process
 from .sandboxes import ROOT, Task, run_in_sandbox
+from .staging import Left, Tree
 
 MAX_COMMAND_CHARS = 3_000  # The owner must be able to read it in one message.
 _OUTPUT_CHARS = 12_000
 _LONGEST_SECONDS = 600
-_SKILL_FOLDER = ".skill"
+_OUTSIDE_SKILL = ".skill"  # Hidden, so a change to it is refused.
 _PASSED_ON = "PATH HOME USER LANG LC_ALL TZ TMPDIR TEMP TMP SYSTEMROOT COMSPEC PATHEXT USERPROFILE".split()  # noqa: SIM905
 _QUOTED = re.compile(r"'[^']*'|\"[^\"$`\\]*\"")
 _NEEDS_SHELL = re.compile(r"[|&;<>()$`\\\"'*?\[\]{}~#!\n]|^\s*\w+=")
@@ -114,7 +118,7 @@ class Shell:
         Raises:
             AccessDenied: It may not run.
             UsageError: The program or the sandbox's back end is absent.
-            HostError: The sandbox did not start, as when no engine is running.
+            HostError: The storage failed or the sandbox did not start, so the command has not run.
         """
         decision = self.check(command)
         if not (decision or (decision.verdict == "ask" and approved is True)):
@@ -151,33 +155,32 @@ class Shell:
         workspace = self._workspace
         files, config = workspace.files(session), workspace.config
         before = {} if sandbox.workspace_access == "none" else files.copy()
-        places, own = {workspace.path: ROOT}, {}
+        places = {workspace.path: ROOT}
         if skill:
-            own = {
-                f"{_SKILL_FOLDER}/{name}": data for name, data in files.copy(paths.parent(skill.path)).items()
-            }
-            places = {paths.parent(skill.path): f"{ROOT}/{_SKILL_FOLDER}", **places}
+            folder = paths.parent(skill.path)
+            inside = paths.relative(folder, workspace.path) or _OUTSIDE_SKILL
+            before |= {f"{inside}/{name}": data for name, data in files.copy(folder).items()}
+            places = {folder: f"{ROOT}/{inside}", **places}
         # The prompt and the skills name this machine's paths.
         known = re.compile("|".join(rf"(?<![\w./-]){re.escape(each)}(?![\w.-])" for each in places))
         task = task._replace(
             argv=[known.sub(lambda found: places[found[0]], each) for each in task.argv],
-            files=before | own,
+            files=before,
             is_writable=sandbox.workspace_access == "rw",
             private=[
                 os.path.realpath(each) for each in (workspace.path, config.state_dir, *self._private) if each
             ],
         )
-        finished, after = run_in_sandbox(sandbox.backend, find_agent(config, session.agent), task)
-        if after is None:
-            return finished, {"*": "the files could not be read back"} if task.is_writable else {}
-        kept = {name: data for name, data in after.items() if not name.startswith(f"{_SKILL_FOLDER}/")}
-        return finished, files.apply(before, kept)
+        finished, left = run_in_sandbox(sandbox.backend, find_agent(config, session.agent), task)
+        return finished, {} if left is None else _keep(files, before, left)
 
     def _told(self, finished: Finished, session: Session, given: Iterable[str]) -> str:
         """Masked before it is cut, so that no secret gets past in halves."""
         text = (finished.head + finished.tail).decode(errors="replace")
+        # By line too, since a shell may join the lines of a key.
+        pieces = (piece.strip() for value in given for piece in (value, *value.splitlines()))
         known = known_secrets(self._workspace.config, self._workspace.host).union(
-            filter(is_worth_hiding, given)
+            filter(is_worth_hiding, pieces)
         )
         text = mask(text, find_known(text, known) if session.is_owners else find_secrets(text, known))
         if len(text) <= _OUTPUT_CHARS:
@@ -198,12 +201,26 @@ class _ExecTool:
         skill: Annotated[str, Field(description="A skill whose files and variables it needs")] = "",
         timeout: Annotated[int, Field(ge=1, description="In seconds")] = 60,
     ) -> Result:
-        """Run a command in the workspace. A sandbox keeps only changes to the workspace."""
+        """Run a command in the workspace. A sandbox keeps only changes to the workspace's files."""
         wanted = Command(self.session, command, skill, timeout)
         if self.ask and (decision := self.shell.check(wanted)).verdict == "ask":
             self.ask(wanted, decision.reason)
             return {"waiting": "It has not run. The owner has been asked, and you will be told the outcome."}
         return self.shell.run(wanted).to_dict()
+
+
+def _keep(files: Files, before: Tree, left: Left | str) -> dict[str, str]:
+    """What was not kept, and why. The command has run, so no fault here may cost its result."""
+    if isinstance(left, str):
+        return {"*": f"no change was kept, as the files could not be read back: {left}"}
+    try:
+        refused = files.apply(before, left.files, dict.fromkeys(left.others, "only regular files are kept"))
+    except HostError as error:
+        logging.getLogger("openclaw_core").error(
+            "a command's changes were not kept: %s", one_line(str(error))
+        )
+        return {"*": "the storage failed, so some changes may not have been kept"}
+    return refused | dict.fromkeys(left.new_empty_folders(before), "an empty folder is not kept")
 
 
 def usable_skills(workspace: Workspace, session: Session) -> list[Skill]:

@@ -6,39 +6,85 @@ What comes back was written by the command, so only regular files count, and no 
 import errno
 import io
 import os
+import shutil
 import stat
+import sys
 import tarfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
-from typing import IO
+from tempfile import mkdtemp
+from typing import IO, NamedTuple
 
-from ...tools.files import MOST_COPIED_BYTES, MOST_COPIED_FILES
+from ...tools.copies import MOST_COPIED_BYTES, MOST_COPIED_FILES
+from .process import run_process
 
 Tree = Mapping[str, bytes]
 
-
-def write_tree(folder: Path, files: Tree) -> None:
-    folder.mkdir()
-    for name, data in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        path.chmod(_mode(data))
+OPEN_UP = "chmod -R u+rwX"  # A command may have closed its files to us.
+_TIDYING_SECONDS = 120
 
 
-def read_tree(folder: Path) -> Tree:
-    def found() -> Iterator[tuple[str, int, Callable[[], bytes]]]:
-        def stop(error: OSError) -> None:
-            raise error  # Or the files of a folder that cannot be listed would pass for deleted.
+class Left(NamedTuple):
+    """What a command left. `others` are links and the like."""
 
-        for above, _, names in os.walk(folder, onerror=stop):
-            for path in (Path(above, name) for name in names):
-                if stat.S_ISREG((info := path.lstat()).st_mode):
-                    yield path.relative_to(folder).as_posix(), info.st_size, path.read_bytes
+    files: dict[str, bytes]
+    folders: list[str]
+    others: list[str]
 
-    return _within_limits(found())
+    def new_empty_folders(self, before: Tree) -> list[str]:
+        filled = {name.rpartition("/")[0] for name in (*self.files, *self.folders, *self.others)}
+        old = {above for name in before for above in accumulate(name.split("/"), "{}/{}".format)}
+        return sorted(set(self.folders) - filled - old)
+
+
+class _Entry(NamedTuple):
+    """Only a regular file has `read`."""
+
+    name: str
+    is_folder: bool
+    size: int
+    read: Callable[[], bytes] | None
+
+
+@contextmanager
+def staged(files: Tree) -> Iterator[Path]:
+    """A temporary folder that holds them."""
+    scratch = mkdtemp(prefix="openclaw-sandbox-")
+    try:
+        (folder := Path(scratch, "workspace")).mkdir()
+        for name, data in files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            path.chmod(_mode(data))
+        yield folder
+    finally:
+        # Python's own removal fails on a deep tree, and before 3.11.8 it changes modes through links.
+        _on_posix(f'{OPEN_UP} "$0"; rm -rf "$0"', scratch)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def read_back(folder: Path) -> Left | str:
+    """Or why it cannot be read whole. A part will not do, since the rest would pass for deleted."""
+
+    def found() -> Iterator[_Entry]:
+        waiting = [folder]
+        while waiting:
+            for path in waiting.pop().iterdir():
+                info = path.lstat()
+                if is_folder := stat.S_ISDIR(info.st_mode):
+                    waiting.append(path)
+                read = path.read_bytes if stat.S_ISREG(info.st_mode) else None
+                yield _Entry(path.relative_to(folder).as_posix(), is_folder, info.st_size, read)
+
+    _on_posix(f'{OPEN_UP} "$0"', str(folder))
+    try:
+        return _within_limits(found())
+    except OSError as error:
+        return str(error.strerror)
 
 
 def pack(files: Tree) -> bytes:
@@ -51,25 +97,32 @@ def pack(files: Tree) -> bytes:
     return packed.getvalue()
 
 
-def unpack(stream: IO[bytes]) -> Tree:
+def unpack(stream: IO[bytes]) -> Left:
     with tarfile.open(fileobj=stream, mode="r|") as archive:
 
-        def content(member: tarfile.TarInfo) -> bytes:
-            return (archive.extractfile(member) or io.BytesIO()).read()
+        def entry(member: tarfile.TarInfo) -> _Entry:
+            name = member.name.removeprefix("./")
+            file = archive.extractfile(member) if member.isreg() else None
+            return _Entry(name, member.isdir(), member.size, file.read if file else None)
 
-        members = (each for each in archive if each.isreg())
-        return _within_limits(
-            (each.name.removeprefix("./"), each.size, partial(content, each)) for each in members
-        )
+        return _within_limits(entry(each) for each in archive if each.name != ".")
 
 
-def _within_limits(found: Iterable[tuple[str, int, Callable[[], bytes]]]) -> Tree:
-    files, room = dict[str, bytes](), MOST_COPIED_BYTES
-    for name, size, read in found:
-        if (room := room - size) < 0 or len(files) >= MOST_COPIED_FILES:
-            raise OSError(errno.EFBIG, "the command left too much in the workspace")
-        files[name] = read()
-    return files
+def _within_limits(found: Iterable[_Entry]) -> Left:
+    left, room = Left({}, [], []), MOST_COPIED_BYTES
+    for count, (name, is_folder, size, read) in enumerate(found):
+        if (room := room - (size if read else 0)) < 0 or count >= MOST_COPIED_FILES:
+            raise OSError(errno.EFBIG, f"over {MOST_COPIED_FILES:,} files or {MOST_COPIED_BYTES:,} bytes")
+        if read:
+            left.files[name] = read()
+        else:
+            (left.folders if is_folder else left.others).append(name)
+    return left
+
+
+def _on_posix(script: str, path: str) -> None:
+    if sys.platform != "win32":
+        run_process(["/bin/sh", "-c", script, path], _TIDYING_SECONDS, os.environ)
 
 
 def _mode(data: bytes) -> int:
