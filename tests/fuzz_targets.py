@@ -84,7 +84,7 @@ def chat_state(data):
     """Some of a good state's values are replaced."""
     try:
         state = STATE | json.loads(data)
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         return
     with suppress(oc.OpenClawError):
         chat = CHANGED.chat("main", state=state)
@@ -95,7 +95,7 @@ def chat_state(data):
 def history_repair(data):
     try:
         messages = [each for each in map(json.loads, data.split(b"\n")) if is_message(each)]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return
     mended = sendable(messages)
     assert json.dumps(sendable(mended)) == json.dumps(mended)

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from types import UnionType
-from typing import ParamSpec, TypeVar, get_args
+from typing import get_args
 
 StrPath = str | os.PathLike[str]
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 
 class OpenClawError(Exception):
@@ -95,7 +92,7 @@ def expect_function(name: str, value: object) -> None:
         raise UsageError(f"{name} must be a function, not {type(value).__name__}")
 
 
-def as_list(name: str, values: Iterable[_T]) -> list[_T]:
+def as_list[T](name: str, values: Iterable[T]) -> list[T]:
     """The items of the argument `name`. A string is refused, since it would pass for its letters."""
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise UsageError(f"{name} must be a list, not {type(values).__name__}")
@@ -120,11 +117,11 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise MissingExtra(f"{error.name} is not installed; {hint}") from error
 
 
-def host_faults(call: Callable[_P, _T]) -> Callable[_P, _T]:
+def host_faults[**P, T](call: Callable[P, T]) -> Callable[P, T]:
     """Turns an OSError that no Diagnostic accounts for into a HostError."""
 
     @wraps(call)
-    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
             return call(*args, **kwargs)
         except OSError as error:

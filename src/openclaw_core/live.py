@@ -113,7 +113,7 @@ class LiveWorkspace:
         for listing in prompt.snapshot.skills:
             try:
                 bodies.append(read_skill(tree, skills[listing.path], None))
-            except (KeyError, UsageError):
+            except KeyError, UsageError:
                 bodies.append("")
         return bodies
 

@@ -177,7 +177,7 @@ class Workspace:
         """The fields of IDENTITY.md."""
         return self.snapshot("main", skills=()).identity
 
-    def with_config(self, config: Config, agent: str | None = None) -> "Workspace":
+    def with_config(self, config: Config, agent: str | None = None) -> Workspace:
         """This workspace, or that of another `agent` of `config`, under a config that no longer changes."""
         expect("config", config, Config)
         live = self._live

@@ -66,7 +66,7 @@ class TrustingHost(oc.LocalHost):
                 if os.path.isdir(path)
                 else Path(path).read_bytes()
             )
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         except OSError as error:
             return error.errno

@@ -71,7 +71,8 @@ def test_vectors_are_cached_by_name_and_content_and_damage_is_mended(tmp_path, d
     (file,) = tmp_path.iterdir()
     assert b"secret" not in file.read_bytes()
     file.write_bytes(damage(file.read_bytes()))
-    assert oc.CachedEmbedder(inner, "one", tmp_path)(texts).tolist() == expected
+    for _ in range(2):  # SQLite may notice only in the last batch, and the earlier ones then go too.
+        assert oc.CachedEmbedder(inner, "one", tmp_path)(texts).tolist() == expected
     inner.seen.clear()
     oc.CachedEmbedder(inner, "one", tmp_path)(texts)
     oc.CachedEmbedder(inner, "two", tmp_path)(texts[:1])

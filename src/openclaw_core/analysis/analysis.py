@@ -97,7 +97,7 @@ class Analysis:
                     raise
         return side_by_side(prompts, self._count)
 
-    def diff(self, later: "Analysis | Prompt") -> Diff:
+    def diff(self, later: Analysis | Prompt) -> Diff:
         """What changed from this prompt to a later one, by section and by line."""
         expect("later", later, Analysis | Prompt)
         return self.prompt.diff(later.prompt if isinstance(later, Analysis) else later)

@@ -81,7 +81,7 @@ class Emphasis:
 
     def extend(
         self, rules: Iterable[str] = (), headings: Iterable[str] = (), signals: Iterable[Signal] = ()
-    ) -> "Emphasis":
+    ) -> Emphasis:
         """A new Emphasis with these too. A signal of a name that is taken reweighs that one, and adds to it.
 
         Raises:

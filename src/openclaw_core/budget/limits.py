@@ -70,7 +70,7 @@ class Limits(NamedTuple):
     skills_chars: int
     skills_count: int | None = None
 
-    def under(self, budget: Budget) -> "Limits":
+    def under(self, budget: Budget) -> Limits:
         given = {name: getattr(budget, name) for name in ("file_chars", "total_chars", "skills_chars")}
         return self._replace(**{name: value for name, value in given.items() if value is not None})
 

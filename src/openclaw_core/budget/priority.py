@@ -19,7 +19,7 @@ class Ranked:
     """`restraints` are the blocks that ask for approval. `permissions` are kept only if all those are."""
 
     def __init__(
-        self, text: str, blocks: list[Block], keep: Keep, emphasis: Emphasis, whole: "Ranked | None" = None
+        self, text: str, blocks: list[Block], keep: Keep, emphasis: Emphasis, whole: Ranked | None = None
     ) -> None:
         """If `blocks` are pieces of those of `whole`, each has the tier of the block that it is from."""
         self.text, self.blocks, self.keep = text, blocks, keep

@@ -34,7 +34,7 @@ class Truncation:
     text: str
     omitted: LineRanges = ()
     lost_pins: tuple[int, ...] = field(default=(), repr=False)
-    reasons: "Reasons | None" = field(default=None, repr=False, compare=False)
+    reasons: Reasons | None = field(default=None, repr=False, compare=False)
 
     def why(self, line: int) -> str:
         """Why a line of the source, counted from 1, was kept or cut. Raises UsageError if there is none."""

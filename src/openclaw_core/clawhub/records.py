@@ -26,7 +26,7 @@ def read_lock(host: Host, top: str) -> dict[str, Any]:
             lock = json.loads(decode(path, host.read(path, _MAX_RECORD_BYTES))[0])
         except FileNotFoundError:
             continue
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             lock = None
         skills = lock.get("skills") if isinstance(lock, dict) and lock.get("version") == 1 else None
         if not (isinstance(skills, dict) and all(isinstance(each, dict) for each in skills.values())):

@@ -27,13 +27,7 @@ def _parse(argv: list[str]) -> Namespace:
     # `skills` takes a workspace where another command would take an action.
     if argv[:1] == ["skills"] and "".join(argv[1:2]) in install.ACTIONS:
         argv = [f"skills {argv[1]}", *argv[2:]]
-    arguments, rest = parser.parse_known_args(argv or ["--help"])
-    # Before Python 3.12, argparse misses an optional operand that follows an option.
-    if rest and arguments.folder is None and not rest[0].startswith("-"):
-        arguments.folder = rest.pop(0)
-    if rest:
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    return arguments
+    return parser.parse_args(argv or ["--help"])
 
 
 def main(argv: Sequence[str] | None = None) -> int:

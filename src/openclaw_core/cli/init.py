@@ -13,7 +13,7 @@ from .locations import locate
 from .options import Commands, add_command, add_flags, folder_from, open_workspace
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands[Any]) -> None:
     add_flags(add_command(commands, "init", init), git="also run `git init`")
 
 
@@ -34,7 +34,7 @@ def init(arguments: Namespace) -> None:
     if arguments.git and not (top / ".git").exists():
         try:
             subprocess.run(["git", "init", "--quiet"], cwd=top, check=True, capture_output=True)
-        except (OSError, subprocess.CalledProcessError):
+        except OSError, subprocess.CalledProcessError:
             raise UsageError(
                 f"the files are in {folder}, but `git init` failed there; is git installed?"
             ) from None

@@ -15,7 +15,7 @@ Commands = _SubParsersAction
 
 
 def add_command(
-    commands: "Commands[Any]", name: str, run: Callable[[Namespace], int | None], /, **operands: str
+    commands: Commands[Any], name: str, run: Callable[[Namespace], int | None], /, **operands: str
 ) -> ArgumentParser:
     """A command that takes its own `operands`, then the options of all. `run`'s docstring is its help."""
     parser: ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)

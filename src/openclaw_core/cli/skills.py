@@ -10,7 +10,7 @@ from ..text.plain import clip, one_line
 from .options import Commands, add_command, open_workspace
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands[Any]) -> None:
     parser = add_command(commands, "skills", skills)
     parser.add_argument("-v", "--verbose", action="store_true", help="add files, install hints and costs")
 

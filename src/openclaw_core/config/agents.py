@@ -8,7 +8,7 @@ from functools import cached_property
 from ..errors import WorkspaceNotFound
 from ..session import agent_id
 from .model import Config, once_per_config
-from .schema.block import B
+from .schema.block import Block
 from .schema.workspace import Agents, AgentSettings, Hook
 from .zones import find_zone
 
@@ -22,20 +22,20 @@ class Agent:
     config: Config
     entry: tuple[str | int, ...] = ()
 
-    def own(self, model: type[B], *keys: str) -> B:
+    def own[B: Block](self, model: type[B], *keys: str) -> B:
         """A block from this agent's entry alone."""
         return self.config.block(model, *self.entry, *keys) if self.entry else model()
 
-    def inherited(self, model: type[B], *keys: str) -> B:
+    def inherited[B: Block](self, model: type[B], *keys: str) -> B:
         """A block from `agents.defaults`, laid over the legacy `agent`."""
         legacy = self.config.block(model, "agent", *keys)
         return legacy.overlaid(self.config.block(model, "agents", "defaults", *keys))
 
-    def block(self, model: type[B], *keys: str) -> B:
+    def block[B: Block](self, model: type[B], *keys: str) -> B:
         """A block from the config's root, under the agents' defaults, under the agent's own."""
         return self.config.block(model, *keys).overlaid(self.inherited(model, *keys), self.own(model, *keys))
 
-    def tools(self, model: type[B], *keys: str) -> B:
+    def tools[B: Block](self, model: type[B], *keys: str) -> B:
         """A block under the agent's own `tools`. Without a roster, those in the defaults are its own."""
         return self.own(model, "tools", *keys) if self.entry else self.inherited(model, "tools", *keys)
 

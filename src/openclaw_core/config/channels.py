@@ -126,7 +126,7 @@ class Entries:
         return [*(room for found in self.lists for room in found), *self.topics]
 
     @property
-    def closest(self) -> "Entries":
+    def closest(self) -> Entries:
         """Without each `*` entry that stands beside one of the chat's own."""
         return Entries(tuple(found[-1:] for found in self.lists), self.topics)
 

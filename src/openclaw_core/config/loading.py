@@ -10,7 +10,7 @@ from ..config.schema.workspace import AgentSettings, Sessions, Skills
 from ..diagnostics import diagnose
 from ..errors import ConfigError
 from ..files.decoding import decode, unreadable
-from ..files.reader import Parser, Reader, T
+from ..files.reader import Parser, Reader
 from ..text import paths, relaxed_json
 from ..text.dotenv import read_dotenv
 from .install import absolute
@@ -132,7 +132,7 @@ def _is_file(reader: Reader, path: str) -> bool:
     return reader.watch(path) is not None and reader.entries(paths.parent(path)).get(".env") != "folder"
 
 
-def _load(reader: Reader, path: str, parse: Parser[T]) -> T:
+def _load[T](reader: Reader, path: str, parse: Parser[T]) -> T:
     try:
         return reader.load(path, MAX_CONFIG_BYTES, parse)
     except FileNotFoundError:

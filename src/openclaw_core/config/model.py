@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, cast
 
 from ..diagnostics import Diagnostic
 from ..errors import ConfigError
 from .frozen import freeze
-from .schema.block import B, validate
+from .schema.block import Block, validate
 from .schema.workspace import Sessions, Skills
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +44,7 @@ class Config(Mapping[str, Any]):
         """The value under nested keys, or None."""
         return dig(self.data, *keys)
 
-    def block(self, model: type[B], *keys: str | int) -> B:
+    def block[B: Block](self, model: type[B], *keys: str | int) -> B:
         """The object under nested keys, checked against a part of the schema when first asked for."""
         if (model, keys) not in self._derived:
             value: Any = self.data
@@ -89,7 +86,9 @@ class Config(Mapping[str, Any]):
         return f"<Config {self.path or '(no file)'}: {', '.join(self.data) or 'empty'}>"
 
 
-def once_per_config(function: Callable[[Config, *Arguments], T]) -> Callable[[Config, *Arguments], T]:
+def once_per_config[*Arguments, T](
+    function: Callable[[Config, *Arguments], T],
+) -> Callable[[Config, *Arguments], T]:
     """Keep a function's results with the config. Its other arguments must be names from that config."""
 
     @wraps(function)

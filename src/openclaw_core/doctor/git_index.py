@@ -55,7 +55,7 @@ def tracked_names(reader: Reader, top: str) -> set[str]:
             base, bitmaps = rest[8 : 8 + hashes.oid_length], rest[8 + hashes.oid_length :]
             gone = EWAHBitmap(bitmaps).bits
             names += [name for at, name in enumerate(read(f"sharedindex.{base.hex()}")[0]) if at not in gone]
-    except (AssertionError, ValueError, struct.error, IndexError, UnsupportedIndexFormat):
+    except AssertionError, ValueError, struct.error, IndexError, UnsupportedIndexFormat:
         raise OSError(
             errno.EIO, "Its index is damaged, or of a form that we cannot read", f"{own}/index"
         ) from None

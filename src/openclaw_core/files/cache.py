@@ -3,14 +3,11 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 MEBIBYTE = 1024 * 1024
 
 
-class Cache(Generic[T]):
+class Cache[T]:
     """The values that were used last: at most `most` of them, and about `most_bytes` of text between them.
 
     The newest value stays however large it is, so that a repeated call is always cheap.

@@ -15,7 +15,7 @@ class Place(NamedTuple):
     real: str
     kind: EntryKind = "folder"
 
-    def child(self, reader: Reader, name: str, kind: EntryKind) -> "Place":
+    def child(self, reader: Reader, name: str, kind: EntryKind) -> Place:
         path, real = paths.join(self.path, name), paths.join(self.real, name)
         if kind == "link":
             reader.watch(path)

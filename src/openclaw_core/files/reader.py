@@ -8,15 +8,14 @@ read, so an edit that lands between the two is caught on the next turn.
 import errno
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..host.base import EntryKind, Host
 from ..host.faults import code_of
 from .cache import MEBIBYTE, Cache
 
-T = TypeVar("T")
 Known = dict[Hashable, tuple[object, Any, int]]  # The stamp, what was made of the content, and its size.
-Parser = Callable[[str, bytes], T]
+type Parser[T] = Callable[[str, bytes], T]
 
 _BATCH = 64
 
@@ -121,7 +120,7 @@ class Reader:
     def entries(self, folder: str) -> Mapping[str, EntryKind]:
         return self._reuse(folder, folder, lambda: (self.host.entries(folder), 0))
 
-    def load(self, path: str, limit: int, parse: Parser[T]) -> T:
+    def load[T](self, path: str, limit: int, parse: Parser[T]) -> T:
         """`parse(path, content)`, called again only if the file has changed."""
 
         def read() -> tuple[T, int]:
@@ -130,7 +129,7 @@ class Reader:
 
         return self._reuse(path, (path, limit, parse), read)
 
-    def preload(self, paths: Sequence[str], limit: int, parse: Parser[T]) -> None:
+    def preload[T](self, paths: Sequence[str], limit: int, parse: Parser[T]) -> None:
         """Get ahead of many `load` calls on small files. Taking each step for a batch at once is faster."""
         self.watch_all(paths)
         for start in range(0, len(paths), _BATCH):
@@ -150,7 +149,7 @@ class Reader:
         if code not in _LASTING or (self.watch(path) is not None and code == errno.ENOENT):
             self._reliable = False
 
-    def _reuse(self, path: str, key: Hashable, read: Callable[[], tuple[T, int]]) -> T:
+    def _reuse[T](self, path: str, key: Hashable, read: Callable[[], tuple[T, int]]) -> T:
         stamp = self.watch(path)
         entry = self.loaded.get(key) or self._known.get(key)
         if entry is None or entry[0] != stamp:
@@ -167,7 +166,7 @@ class Reader:
         return value
 
 
-class FreshCache(Generic[T]):
+class FreshCache[T]:
     """Results of loading, each checked against the Host whenever it is asked for.
 
     A result counts toward `most_bytes` with the size of the files that it was made from.

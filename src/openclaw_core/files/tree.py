@@ -79,7 +79,7 @@ class FileTree:
     def _spellings_in(self, folder: Place, part: str) -> list[Place]:
         try:
             folded = self._top_names if folder is self.top else _by_folded_name(self.entries(folder))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return []
         except OSError:
             return [self.at(paths.join(folder.name, part))]  # Reading it will say what is wrong.

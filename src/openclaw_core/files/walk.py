@@ -36,7 +36,7 @@ class Walk:
             folder = self._waiting.popleft()
             try:
                 entries = self._list_folder(folder)
-            except (FileNotFoundError, NotADirectoryError):
+            except FileNotFoundError, NotADirectoryError:
                 continue
             except OSError as error:
                 self.problems.append(unreadable(folder.path, error))

@@ -5,15 +5,13 @@ import re
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from ..config.install import absolute_argument
 from ..errors import StoreError, StrPath
 from ..host.base import PRIVATE, WritableHost
 from ..host.choice import writable
 from ..text import paths
-
-T = TypeVar("T")
 
 FORMAT = {"format": "openclaw-core", "version": 1}
 MAX_STORE_BYTES = 256 * 1024 * 1024
@@ -43,19 +41,19 @@ class Folder:
             content = json.loads(self.host.read(path, MAX_STORE_BYTES))
         except FileNotFoundError:
             return {}
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         if not (content and isinstance(content, dict)):
             return None
         check_format(path, content)
         return content
 
-    def parse(self, name: str, parse: Callable[[Any], T]) -> T:
+    def parse[T](self, name: str, parse: Callable[[Any], T]) -> T:
         """What `parse` makes of a file, or of an empty mapping if it is absent."""
         content = self.read(name)
         try:
             return parse(content)
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except AttributeError, KeyError, TypeError, ValueError:
             # Writing over it would lose what it holds for good.
             raise StoreError(f"{self.path}/{name} is damaged; mend it, or delete it to start again") from None
 

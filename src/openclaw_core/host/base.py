@@ -52,7 +52,7 @@ class Host(ABC):
         """The absolute path, which need not exist. Storage that has links must follow them here."""
         return posixpath.normpath("/" + as_path("path", path).lstrip("/"))
 
-    def view(self) -> "Host":
+    def view(self) -> Host:
         """The host to use for one call. Remote storage can answer all of that call from one listing."""
         return self
 

@@ -23,7 +23,7 @@ def stamps(paths: Sequence[str]) -> list[object]:
     for path in paths:
         try:
             info = os.stat(path)
-        except (FileNotFoundError, NotADirectoryError, ValueError):
+        except FileNotFoundError, NotADirectoryError, ValueError:
             marks.append(None)
         except OSError as error:
             marks.append(error.errno)

@@ -52,7 +52,7 @@ class FsspecHost(WritableHost):
             self._base = base.strip("/") if "://" in storage else ""
         self._listings: dict[str, Tree] | None = None
 
-    def view(self) -> "FsspecHost":
+    def view(self) -> FsspecHost:
         """A copy that lists each folder once, with all that is below it."""
         view = copy(self)
         view._listings = {}

@@ -1,7 +1,7 @@
 """The OpenAI Agents SDK: `agent = attach(Agent(...), ws, session)`."""
 
 from asyncio import to_thread
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..budget.limits import Budget
@@ -15,10 +15,8 @@ from .conversations import Asked
 with needs_extra("openai-agents"):
     from agents import Agent, AgentHooks, FunctionTool, RunContextWrapper, TResponseInputItem
 
-Context = TypeVar("Context")
 
-
-def attach(
+def attach[Context](
     agent: Agent[Context],
     workspace: Workspace,
     session: SessionChoice,

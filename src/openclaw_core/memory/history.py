@@ -25,7 +25,7 @@ class Edit:
     section: int = field(repr=False)
     copies: int = field(repr=False)  # How often `old` was left in the section, to tell if it is back.
 
-    def screened(self, screen: Screen) -> "Edit":
+    def screened(self, screen: Screen) -> Edit:
         """As a session with that screen may see it."""
         return replace(self, old=screen.text(self.path, self.old)[0], new=screen.text(self.path, self.new)[0])
 

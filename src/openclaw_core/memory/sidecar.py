@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import AccessDenied, StoreError
 from ..files.tree import FileTree
 from ..host.base import PRIVATE
 from ..host.choice import writable
 from .notes import own_folder
-
-T = TypeVar("T")
 
 FORMAT = 1
 _MOST_BYTES = 64 * 1024 * 1024
@@ -23,7 +21,7 @@ class Sidecar:
             raise AccessDenied(f"{folder.name}: {refusal.message}")
         self._host, self._path, self.name = tree.reader.host, f"{folder.real}/{name}", f"{folder.name}/{name}"
 
-    def read(self, parse: Callable[[dict[str, Any]], T]) -> T | None:
+    def read[T](self, parse: Callable[[dict[str, Any]], T]) -> T | None:
         """None if there is no such file."""
         try:
             data = json.loads(self._host.read(self._path, _MOST_BYTES))
@@ -31,7 +29,7 @@ class Sidecar:
                 return parse(data)
         except FileNotFoundError:
             return None
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except ValueError, TypeError, KeyError, AttributeError:
             pass
         raise StoreError(f"{self.name} is damaged, or from a later release; delete it to start anew")
 

@@ -107,7 +107,7 @@ class Layout:
         before: str | None = None,
         after: str | None = None,
         **options: Unpack[SlotOptions],
-    ) -> "Layout":
+    ) -> Layout:
         """Add a file, a glob or a section of your own; by default after the extra files.
 
         Args:
@@ -133,7 +133,7 @@ class Layout:
         )
         return self._insert(_changed(slot, options), before, after)
 
-    def update(self, *names: str, **options: Unpack[SlotOptions]) -> "Layout":
+    def update(self, *names: str, **options: Unpack[SlotOptions]) -> Layout:
         """Change sections' options, which are those of `add`. Giving `text` replaces the content."""
         chosen = {self._index(name) for name in names}
         slots = (
@@ -141,24 +141,24 @@ class Layout:
         )
         return replace(self, slots=tuple(slots))
 
-    def share(self, *names: str) -> "Layout":
+    def share(self, *names: str) -> Layout:
         """Give these sections to every session, as in `share("USER.md", "TOOLS.md")`. Secrets stay masked."""
         return self.update(*names, sessions=KINDS)
 
-    def remove(self, *names: str) -> "Layout":
+    def remove(self, *names: str) -> Layout:
         """Leave these sections out for every session."""
         chosen = {self._index(name) for name in names}
         return replace(
             self, slots=tuple(slot for index, slot in enumerate(self.slots) if index not in chosen)
         )
 
-    def move(self, name: str, *, before: str | None = None, after: str | None = None) -> "Layout":
+    def move(self, name: str, *, before: str | None = None, after: str | None = None) -> Layout:
         """Put a section beside another, and in the same part of the prompt."""
         beside = self.slots[self._index(before or after or name)]
         slot = replace(self.slots[self._index(name)], volatile=beside.volatile)
         return self.remove(name)._insert(slot, before, after)
 
-    def allow_links(self, *folders: StrPath) -> "Layout":
+    def allow_links(self, *folders: StrPath) -> Layout:
         """Follow links that lead into these folders. A relative one starts at the workspace."""
         return replace(
             self, link_targets=(*self.link_targets, *(as_path("folder", folder) for folder in folders))
@@ -188,7 +188,7 @@ class Layout:
             return self.slots.index(slot)
         raise UsageError(f"the layout has no {name!r}; it has {', '.join(slot.name for slot in self.slots)}")
 
-    def _insert(self, slot: Slot, before: str | None, after: str | None) -> "Layout":
+    def _insert(self, slot: Slot, before: str | None, after: str | None) -> Layout:
         if before and after:
             raise UsageError("give before or after, not both")
         index = self._index(before) if before else self._index(after) + 1 if after else len(self.slots)

@@ -21,7 +21,7 @@ def why_withheld(tree: FileTree, config: Config, path: str, today: date) -> Diag
         state_path = paths.join(tree.top.path, name)
         try:
             state = relaxed_json.loads(tree.reader.load(state_path, MAX_MARKDOWN_BYTES, decode)[0])
-        except (FileNotFoundError, NotADirectoryError, relaxed_json.JsonSyntaxError):
+        except FileNotFoundError, NotADirectoryError, relaxed_json.JsonSyntaxError:
             continue
         except OSError as error:
             return unreadable(state_path, error)

@@ -51,7 +51,7 @@ class Prompt:
         """Whether this heartbeat or boot can be skipped without calling the model."""
         return self.snapshot.nothing_to_run
 
-    def check(self) -> "Prompt":
+    def check(self) -> Prompt:
         """Raise IncompletePrompt if anything was cut, omitted or unreadable; else return this prompt."""
         losses = [
             str(each) for each in self.diagnostics if each.severity == "error" or each.code in _LOSS_CODES
@@ -83,7 +83,7 @@ class Prompt:
             "diagnostics": [asdict(each) for each in self.diagnostics],
         }
 
-    def diff(self, later: "Prompt") -> Diff:
+    def diff(self, later: Prompt) -> Diff:
         """What changed from this prompt to a later one."""
         return diff(self.sections, later.sections, stable_survived=self.stable == later.stable)
 

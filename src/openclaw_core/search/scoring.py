@@ -177,5 +177,5 @@ def _rarity(found_in: NDArray[np.number], out_of: int) -> Scores:
     return np.asarray(np.log((out_of + 1) / (found_in + 0.5)), np.float64)
 
 
-def _sums(owners: Indexes, values: NDArray[np.number], size: int) -> Scores:
+def _sums(owners: Indexes, values: Indexes | Scores, size: int) -> Scores:
     return np.asarray(np.bincount(owners, values, size), np.float64)

@@ -58,7 +58,7 @@ class Analyzer:
         self._others: dict[str, Analyzer] = {}
         self._lock = threading.Lock()  # A Stemmer is not safe between threads.
 
-    def of(self, language: str) -> "Analyzer":
+    def of(self, language: str) -> Analyzer:
         if language == self._language:
             return self
         return self._others.get(language) or self._others.setdefault(language, Analyzer(language))
@@ -114,7 +114,7 @@ class Analyzer:
 
     def _stems(self, spellings: list[str]) -> list[str]:
         words = list(map(fold, spellings))
-        stems: list[str] = self._stem_english(list(map(_IRREGULAR.get, words, words)))
+        stems: list[str] = self._stem_english(list(map(_IRREGULAR.get, words, words, strict=True)))
         is_english = self._language == ENGLISH
         for index, word in enumerate(words):
             if "а" <= word < "ѐ":

@@ -65,7 +65,7 @@ class Vectors:
 def unit_rows(vectors: Any, count: int) -> Matrix:
     try:
         matrix = np.asarray(vectors if hasattr(vectors, "__len__") else list(vectors), np.float32)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         matrix = np.empty(0, np.float32)
     if matrix.ndim != 2 or len(matrix) != count or not np.isfinite(matrix).all():
         raise UsageError(

@@ -55,7 +55,9 @@ class SkillChooser:
 
         def make() -> Corpus:
             bodies = analyze(map(summary, skills), self.engine.analyzer)
-            return Corpus(list(map(Document, (each.name for each in skills), bodies)), key="skills")
+            return Corpus(
+                list(map(Document, (each.name for each in skills), bodies, strict=True)), key="skills"
+            )
 
         return self._corpora.remember(skills, 0, make)
 

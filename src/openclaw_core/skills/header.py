@@ -69,7 +69,7 @@ def read_header(text: str, wanted: Container[str] = ()) -> Header:
             for inner in reversed(nested):
                 value = {inner: value}
             fields[key] = merge(fields.get(key), value) if nested else value
-        except (yaml.YAMLError, UnicodeError):
+        except yaml.YAMLError, UnicodeError:
             line = text.count("\n", 0, max(0, text.find(source[1:]))) + source.count("\n", 0, offset) + 1
             broken[key] = (line, f"{fields.get(key, '')} {raw}".strip())
     return Header(fields, broken, body, misplaced)
@@ -142,7 +142,7 @@ def _value(key: str, raw: str) -> Any:
     if stripped.startswith(("{", '"', '["')):
         try:
             return relaxed_json.loads(stripped) if stripped[0] == "{" else json.loads(stripped)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass  # It may still be YAML.
     # Tabs cannot indent YAML, though editors offer them.
     document = "value: " + _TABS.sub(lambda tabs: "    " * len(tabs[0]), raw)

@@ -18,7 +18,7 @@ class SkillSet:
     listings: tuple[Listing, ...]
     diagnostics: tuple[Diagnostic, ...]
 
-    def screened(self, screen: Screen) -> "SkillSet":
+    def screened(self, screen: Screen) -> SkillSet:
         listings, diagnostics = [], list(self.diagnostics)
         for listing in self.listings:
             description, masked = screen.text(listing.path, listing.description)

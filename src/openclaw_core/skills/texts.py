@@ -30,7 +30,7 @@ def load_texts(reader: Reader, screen: Screen, skills: tuple[Listing, ...], anal
         texts.append(2 * purpose + body)
     bodies = analyze(texts, analyzer, as_wholes)
     analyzer.clear()
-    return Corpus(list(map(Document, (skill.name for skill in skills), bodies)))
+    return Corpus(list(map(Document, (skill.name for skill in skills), bodies, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -121,5 +121,5 @@ def deliver(port, message):
         with socket.create_connection(("127.0.0.1", port)) as connection:
             connection.sendall(json.dumps(message).encode() + b"\n")
             return json.loads(connection.recv(1_000))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

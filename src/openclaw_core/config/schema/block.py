@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, FrozenInstanceError, dataclass, fields, replace
 from functools import cache
-from typing import Annotated, Any, Self, TypeVar, cast, dataclass_transform
+from typing import Annotated, Any, Self, cast, dataclass_transform
 
 from ...errors import ConfigError
 
@@ -71,10 +71,7 @@ class Block(_Frozen):
         return result
 
 
-B = TypeVar("B", bound=Block)
-
-
-def validate(model: type[B], data: object, source: str, *keys: str | int) -> B:
+def validate[B: Block](model: type[B], data: object, source: str, *keys: str | int) -> B:
     """`data`, found under `keys` in the file `source`, as `model`. ConfigError names each wrong key."""
     if data is None or data == {}:
         return model()

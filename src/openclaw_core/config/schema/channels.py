@@ -46,8 +46,8 @@ class Room(Block):
     skills: Names | None = None
     tools: ToolRules = ToolRules()
     tools_by_sender: Mapping[str, ToolRules] = field(default_factory=dict)
-    channels: Mapping[str, "Room"] = field(default_factory=dict)
-    topics: Mapping[str, "Room"] = field(default_factory=dict)
+    channels: Mapping[str, Room] = field(default_factory=dict)
+    topics: Mapping[str, Room] = field(default_factory=dict)
 
 
 class PrivateChats(Block):
@@ -78,7 +78,7 @@ class Channel(Block):
     rooms: Mapping[str, Room] = field(default_factory=dict)
     guilds: Mapping[str, Room] = field(default_factory=dict)
     teams: Mapping[str, Room] = field(default_factory=dict)
-    accounts: Mapping[str, "Channel"] = field(default_factory=dict)
+    accounts: Mapping[str, Channel] = field(default_factory=dict)
 
 
 class AccessGroup(Block):

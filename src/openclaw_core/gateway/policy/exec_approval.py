@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, get_args
 
 import regex
 
@@ -17,8 +17,6 @@ from ...session import Session, agent_id
 from ...text import paths
 from .decision import Decision
 from .destructive import harm_of
-
-Level = TypeVar("Level")
 
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 _MODES: dict[str | None, tuple[Security | None, Ask | None]] = {
@@ -117,7 +115,7 @@ def _decide(agent: Agent, approvals: Approvals, command: _Command) -> Decision:
     return Decision("deny" if ask == "off" else "ask", "the command is not in the allowlist")
 
 
-def _strictest(levels: object, *given: Level | None) -> Level | None:
+def _strictest[Level](levels: object, *given: Level | None) -> Level | None:
     """`levels` is a Literal that lists the strictest first."""
     return next((level for level in get_args(levels) if level in given), None)
 
@@ -163,5 +161,5 @@ def _covers(pattern: str | None, arguments: Sequence[str]) -> bool:
 def _search(pattern: str, text: str) -> bool:
     try:
         return regex.search(pattern, text, timeout=0.2) is not None
-    except (regex.error, TimeoutError):
+    except regex.error, TimeoutError:
         return False

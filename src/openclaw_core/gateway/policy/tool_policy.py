@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...config.agents import Agent, find_agent
 from ...config.channels import (
@@ -26,10 +26,8 @@ from . import tool_names as names
 from .message import Message
 from .sandbox import sandbox_for
 
-T = TypeVar("T")
 
-
-class AllowedTools(list[T]):
+class AllowedTools[T](list[T]):
     """A plain list of the tools that passed. `refused` gives the reason for each of the others, by name."""
 
     def __init__(self, tools: Iterable[T], refused: Mapping[str, str]) -> None:
@@ -54,7 +52,7 @@ class _Layer(NamedTuple):
         return None
 
 
-def allowed_tools(
+def allowed_tools[T](
     config: Config,
     session: Session,
     tools: Iterable[T],

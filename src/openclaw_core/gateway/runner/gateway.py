@@ -138,7 +138,7 @@ class Gateway:
         expect("session", session, Session | str | None)
         return await respond(self._services, message, session, speech)
 
-    def _start(self, work: Coroutine[Any, Any, Reply]) -> "asyncio.Task[Reply]":
+    def _start(self, work: Coroutine[Any, Any, Reply]) -> asyncio.Task[Reply]:
         task = asyncio.create_task(work)
         self._tasks.add(task)  # The loop keeps only a weak reference.
         task.add_done_callback(self._tasks.discard)

@@ -6,14 +6,11 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
 from contextvars import Context
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from ...errors import host_faults
 from ...host.base import PRIVATE, WritableHost
 from .receipts import mark_handled, was_handled
-
-T = TypeVar("T")
 
 _MOST_IDLE = 32
 
@@ -29,7 +26,7 @@ class Lane:
         self._thread = ThreadPoolExecutor(1, "openclaw-chat")
         self.context = Context()
 
-    def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
+    def run[T](self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._thread, self.context.run, work, *arguments)
 
     def close(self) -> None:

@@ -148,7 +148,7 @@ def _image(block: Stored) -> str | ai.ImageUrl | ai.BinaryContent:
             return ai.BinaryContent.from_data_uri(url) if url.startswith("data:") else ai.ImageUrl(url)
         media_type = source.get("media_type") or source["mimeType"]
         return ai.BinaryContent(base64.b64decode(source["data"]), media_type=media_type)
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         return "[image]"
 
 

@@ -38,7 +38,7 @@ def inherited_jobs(reader: Reader, config: Config) -> tuple[list[Inherited], lis
             found += relaxed_json.loads(reader.load(path, MAX_MARKDOWN_BYTES, decode)[0])["jobs"]
     except OSError as error:
         return [], [state_unreadable(error, "OpenClaw's jobs are not run")]
-    except (ValueError, TypeError, KeyError):
+    except ValueError, TypeError, KeyError:
         return [], [diagnose("job-skipped", path, "OpenClaw's jobs cannot be read", "run `openclaw doctor`")]
     jobs: dict[str, Inherited] = {}
     problems = []

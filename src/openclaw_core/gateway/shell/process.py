@@ -75,7 +75,7 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
             rest = rest[pipe.write(rest) :]
 
 
-def _stop(process: "subprocess.Popen[bytes]") -> None:
+def _stop(process: subprocess.Popen[bytes]) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True, check=False)
     else:

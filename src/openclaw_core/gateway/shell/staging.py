@@ -6,7 +6,6 @@ What comes back was written by the command, so only regular files count, and no 
 import errno
 import io
 import os
-import shutil
 import stat
 import sys
 import tarfile
@@ -15,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from ...tools.copies import MOST_COPIED_BYTES, MOST_COPIED_FILES
@@ -52,8 +51,7 @@ class _Entry(NamedTuple):
 @contextmanager
 def staged(files: Tree) -> Iterator[Path]:
     """A temporary folder that holds them."""
-    scratch = mkdtemp(prefix="openclaw-sandbox-")
-    try:
+    with TemporaryDirectory(prefix="openclaw-sandbox-", ignore_cleanup_errors=True) as scratch:
         (folder := Path(scratch, "workspace")).mkdir()
         for name, data in files.items():
             path = folder / name
@@ -61,10 +59,6 @@ def staged(files: Tree) -> Iterator[Path]:
             path.write_bytes(data)
             path.chmod(_mode(data))
         yield folder
-    finally:
-        # Python's own removal fails on a deep tree, and before 3.11.8 it changes modes through links.
-        _on_posix(f'{OPEN_UP} "$0"; rm -rf "$0"', scratch)
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def read_back(folder: Path) -> Left | str:
@@ -80,7 +74,8 @@ def read_back(folder: Path) -> Left | str:
                 read = path.read_bytes if stat.S_ISREG(info.st_mode) else None
                 yield _Entry(path.relative_to(folder).as_posix(), is_folder, info.st_size, read)
 
-    _on_posix(f'{OPEN_UP} "$0"', str(folder))
+    if sys.platform != "win32":
+        run_process([*OPEN_UP.split(), str(folder)], _TIDYING_SECONDS, os.environ)
     try:
         return _within_limits(found())
     except OSError as error:
@@ -118,11 +113,6 @@ def _within_limits(found: Iterable[_Entry]) -> Left:
         else:
             (left.folders if is_folder else left.others).append(name)
     return left
-
-
-def _on_posix(script: str, path: str) -> None:
-    if sys.platform != "win32":
-        run_process(["/bin/sh", "-c", script, path], _TIDYING_SECONDS, os.environ)
 
 
 def _mode(data: bytes) -> int:

@@ -55,7 +55,7 @@ def parse_lines(lines: Iterable[str]) -> tuple[list[Entry], int]:
             continue
         try:
             entry = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             entry = None
         if isinstance(entry, dict) and "role" in entry and "message" not in entry:
             message = {key: value for key, value in entry.items() if key != "ts"}

@@ -162,7 +162,7 @@ def _with_json_arguments(call: dict[str, Any]) -> dict[str, Any]:
     try:
         if isinstance(call.get("arguments"), str):
             json.loads(call["arguments"])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return call | {"arguments": "{}"}
     return call
 

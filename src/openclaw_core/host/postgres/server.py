@@ -128,7 +128,7 @@ def _parse(dsn: str) -> dict[str, Any]:
     """Where a URL's password has a bare `@` or `/`, its pieces pass for names, which errors show."""
     try:
         given = conninfo_to_dict(dsn)
-    except (psycopg.Error, UnicodeError):
+    except psycopg.Error, UnicodeError:
         given = None
     if (
         given is None

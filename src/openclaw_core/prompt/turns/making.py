@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...budget.allocation import Claim, allocate
 from ...budget.limits import Budget, Counter
@@ -21,8 +21,6 @@ from .extracts import Extract, set_out
 from .lines import plain
 from .turn import Turn
 
-T = TypeVar("T")
-
 _MOST_CHARS_A_TOKEN = 5
 _HEADINGS = {
     "changes": "Changed since your last message:",
@@ -33,7 +31,7 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Candidates(Generic[T]):
+class Candidates[T]:
     """Best first. `weight` is their claim on a turn that cannot hold all."""
 
     items: tuple[T, ...] = ()
@@ -45,7 +43,7 @@ class Needs(NamedTuple):
     skills: Candidates[Listing] = Candidates()
     notes: Candidates[Extract] = Candidates()
 
-    def without(self, changes: Changes) -> "Needs":
+    def without(self, changes: Changes) -> Needs:
         """Less what the same turn delivers as a change."""
         if not any(changes):
             return self

@@ -94,7 +94,7 @@ class Finder:
             tuple(name for name, _ in files),
             analyze((text for _, text in files), self._engine.analyzer),
         )
-        corpus = Corpus(list(map(Document, names, bodies)), key=names)
+        corpus = Corpus(list(map(Document, names, bodies, strict=True)), key=names)
         headings = {
             (name, number)
             for name, text in files

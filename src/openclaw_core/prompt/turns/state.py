@@ -70,7 +70,7 @@ def restore(state: Mapping[str, Any], snapshot: Snapshot) -> tuple[Prompt, Known
         costs, budget = tuple(state["skill_costs"].items()), Budget(*state["budget"])
         parts = (text, state["stable"], state["volatile"])
         return Prompt(*parts, sections, diagnostics, budget, state["tokens"], costs, snapshot), known
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise UsageError("state is damaged; start the chat without it") from None
 
 
