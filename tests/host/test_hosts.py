@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
+from filelock import FileLock
 from support import NOW, clock, posix_only, settle, write
 
 import openclaw_core as oc
@@ -104,7 +105,7 @@ def test_a_pipe_is_refused_without_waiting(tmp_path):
         oc.LocalHost().read(str(tmp_path / "pipe"), 9)
 
 
-def test_a_lock_that_was_used_before_still_holds_against_other_threads(tmp_path):
+def test_a_lock_holds_against_other_threads(tmp_path):
     host, inside = oc.LocalHost(), []
 
     def company(number):
@@ -117,3 +118,14 @@ def test_a_lock_that_was_used_before_still_holds_against_other_threads(tmp_path)
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(company, range(20))) == [0] * 20
+
+
+def test_waiting_for_a_lock_ends_and_leaves_it_to_its_holder(tmp_path, monkeypatch):
+    monkeypatch.setattr("openclaw_core.host.disk._LOCK_SECONDS", 0)
+    host, path = oc.LocalHost(), f"{tmp_path.as_posix()}/.lock"
+    with FileLock(path):
+        for _ in range(2):
+            with pytest.raises(TimeoutError), host.lock(path):
+                pass
+    with host.lock(path), pytest.raises(TimeoutError):
+        FileLock(path).acquire(timeout=0)

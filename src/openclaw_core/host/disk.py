@@ -6,12 +6,12 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import lru_cache
+from contextlib import ExitStack, contextmanager, suppress
 
 from .faults import not_regular, os_error
 
 _ALWAYS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_LOCK_SECONDS = 60
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 20
 _COARSE_TICK = 2 * _SECOND
@@ -81,19 +81,21 @@ def append(path: str, data: bytes) -> None:
 
 @contextmanager
 def locked(path: str, mode: int) -> Iterator[None]:
+    # Its `FileLock` takes the same lock, at ten times the cost.
+    from filelock import lock_descriptor, unlock_descriptor
+
     if not os.path.lexists(path):
         with suppress(FileExistsError):
-            create(path, b"", mode)  # The lock would make it too, but as root's if we are root.
-    with _lock_at(path, os.getpid()):
+            create(path, b"", mode)
+    descriptor, deadline = open_regular(path, os.O_RDWR)[0], time.monotonic() + _LOCK_SECONDS
+    with ExitStack() as stack:
+        stack.callback(os.close, descriptor)
+        while not lock_descriptor(descriptor, blocking=False):
+            if time.monotonic() > deadline:
+                raise os_error(errno.ETIMEDOUT, path)
+            time.sleep(0.05)
+        stack.callback(unlock_descriptor, descriptor)  # A fork may have a copy, so closing is not enough.
         yield
-
-
-@lru_cache(256)
-def _lock_at(path: str, _process: int) -> AbstractContextManager[object]:
-    """Making one costs as much as taking it. Each thread holds it for itself, and a fork needs its own."""
-    from filelock import FileLock
-
-    return FileLock(path, timeout=60)
 
 
 def replace(path: str, data: bytes, mode: int) -> None:
