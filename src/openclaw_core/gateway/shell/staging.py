@@ -65,14 +65,14 @@ def read_back(folder: Path) -> Left | str:
     """Or why it cannot be read whole. A part will not do, since the rest would pass for deleted."""
 
     def found() -> Iterator[_Entry]:
-        waiting = [folder]
+        waiting = [""]
         while waiting:
-            for path in waiting.pop().iterdir():
-                info = path.lstat()
+            for path in (folder / (above := waiting.pop())).iterdir():
+                info, name = path.lstat(), above + path.name
                 if is_folder := stat.S_ISDIR(info.st_mode):
-                    waiting.append(path)
+                    waiting.append(f"{name}/")
                 read = path.read_bytes if stat.S_ISREG(info.st_mode) else None
-                yield _Entry(path.relative_to(folder).as_posix(), is_folder, info.st_size, read)
+                yield _Entry(name, is_folder, info.st_size, read)
 
     if sys.platform != "win32":
         run_process([*OPEN_UP.split(), str(folder)], _TIDYING_SECONDS, os.environ)
