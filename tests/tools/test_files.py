@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support import GROUP, TODAY, local, posix_only, skill, virtual
 
 import openclaw_core as oc
+from openclaw_core.files.audience import chat_folder
 
 FILES = {
     "SOUL.md": "Calm. token: a1b2c3d4e5f6",
@@ -155,6 +156,33 @@ def test_a_folder_is_copied_under_its_own_name_and_nothing_is_deleted_through_a_
     assert list(files.copy()) == ["real/a"]
     assert list(files.apply({"alias/a": b"kept"}, {"b": b"kept"})) == ["alias/a"]
     assert (root / "real/a").exists()
+
+
+@posix_only
+def test_a_file_is_neither_deleted_nor_overwritten_for_what_was_done_to_a_link(root):
+    files = local(root, {"real": "kept"}).files("main")
+    (root / "link").symlink_to("real")
+    before = files.copy()
+    assert list(files.apply(before, {"link": b"kept"})) == ["real"]
+    assert list(files.apply(before, before | {"link": b"new"})) == ["link"]
+    assert files.copy() == before
+    assert (files.apply(before, {}), files.ls(), (root / "link").is_symlink()) == ({}, [], False)
+
+
+@pytest.mark.parametrize("other", ["a.key", "z.key"])
+def test_half_of_a_swap_is_not_kept(other):
+    files = virtual({"mine": "1"}).files("main")
+    refused = files.apply({"mine": b"1", other: b"2"}, {"mine": b"2", other: b"1"})
+    assert (set(refused), files.copy()) == ({"mine", other}, {"mine": b"1"})
+
+
+def test_a_rename_does_not_get_a_chat_past_its_quota_for_a_day():
+    folder = chat_folder(virtual({}).session(GROUP))
+    files = virtual({f"{folder}/2020-01-0{n}.md": f"{n} " * 450_000 for n in (1, 2)}).files(GROUP)
+    before = files.copy()
+    after = {f"{folder}/{TODAY[7:-3]}-{n}.md": data for n, data in enumerate(before.values())}
+    assert files.apply(before, after)
+    assert before.items() <= files.copy().items()
 
 
 def test_a_file_that_is_closed_to_this_process_holds_up_no_other():

@@ -52,6 +52,7 @@ def test_tools_are_typed_functions_with_openclaws_names_in_the_schema():
         "memory_get",
         ["path", "start", "lines", "skip"],
     )
+    assert "path" in get.__annotations__
     assert get("MEMORY.md", start=1) == get.run({"path": "MEMORY.md", "from": 1})
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from argparse import Namespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..budget.limits import Budget
 from ..errors import UsageError
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..gateway import Gateway, Reply
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands) -> None:
     parser = with_session(add_command(commands, "chat", chat))
     parser.add_argument(
         "--model", metavar="NAME", help="such as anthropic/claude-sonnet-5-6 (default: the config's)"

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from datetime import date
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..display.terminal import bar, say, say_json, say_table, warn_briefly
 from ..errors import UsageError
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..prompt.turns.turn import Turn
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands) -> None:
     parser = with_prompt_options(add_command(commands, "context", context))
     add_flags(parser, strict="fail if anything is cut or unreadable")
     parser.add_argument("--message", metavar="TEXT", help="also show the turn that a new chat adds for TEXT")

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from typing import Any
 
 from ..display.terminal import say_result, show_progress
 from ..host.choice import writable
@@ -13,7 +12,7 @@ from .options import Commands, add_flags
 _WHERE = "a folder, s3://bucket/folder, or postgresql://user@server/database#tenant/folder"
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     parser = commands.add_parser("copy", help=copy.__doc__, description=copy.__doc__)
     parser.set_defaults(run=copy, folder="")
     parser.add_argument("source", metavar="SOURCE", help=_WHERE)

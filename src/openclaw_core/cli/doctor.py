@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from typing import Any
 
 from ..display.terminal import say, say_findings, say_json
 from ..errors import WorkspaceNotFound
@@ -14,7 +13,7 @@ from .options import Commands, add_command, add_flags, open_workspace
 _SHOWN_OF_A_KIND = 5
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     parser = add_command(commands, "doctor", doctor)
     add_flags(parser, fix="make the fixes that lose nothing", dry_run="say what --fix would do")
     parser.add_argument("-v", "--verbose", action="store_true", help="show every finding of each kind")

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from ..display.terminal import say_result
 from ..doctor.starter import init_workspace
@@ -13,7 +12,7 @@ from .locations import locate
 from .options import Commands, add_command, add_flags, folder_from, open_workspace
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     add_flags(add_command(commands, "init", init), git="also run `git init`")
 
 

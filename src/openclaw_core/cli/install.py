@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..display.terminal import say, say_json, say_result, say_table
 from ..errors import InstallError, UsageError
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ACTIONS = ("install", "search", "update", "remove")
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands) -> None:
     def changing(action: str, run: Callable[[Namespace], int | None], **operands: str) -> ArgumentParser:
         parser = add_command(commands, f"skills {action}", run, **operands)
         parser.add_argument(

@@ -2,13 +2,12 @@
 
 import logging
 from argparse import Namespace
-from typing import Any
 
 from ..display.terminal import warn
 from .options import Commands, add_command, add_flags, budget_from, open_workspace, with_prompt_options
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     add_flags(with_prompt_options(add_command(commands, "mcp", mcp)), write="let the client add to memory")
 
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..display.terminal import say_result, show_progress, warn
 from ..errors import UsageError
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..search.embedder import Embedder
 
 
-def add(commands: "Commands[Any]") -> None:
+def add(commands: Commands) -> None:
     about = "Search, read, change and tidy memory."
     actions = commands.add_parser("memory", help=about, description=about).add_subparsers(
         required=True, metavar="ACTION"

@@ -11,11 +11,11 @@ from ..prompt.layout import Layout
 from ..workspace import Workspace
 from .locations import locate
 
-Commands = _SubParsersAction
+type Commands = _SubParsersAction[Any]
 
 
 def add_command(
-    commands: Commands[Any], name: str, run: Callable[[Namespace], int | None], /, **operands: str
+    commands: Commands, name: str, run: Callable[[Namespace], int | None], /, **operands: str
 ) -> ArgumentParser:
     """A command that takes its own `operands`, then the options of all. `run`'s docstring is its help."""
     parser: ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)

@@ -1,13 +1,12 @@
 """`openclaw-core prompt`."""
 
 from argparse import Namespace
-from typing import Any
 
 from ..display.terminal import say, say_json, warn
 from .options import Commands, add_command, add_flags, budget_from, open_workspace, with_prompt_options
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     add_flags(
         with_prompt_options(add_command(commands, "prompt", prompt)),
         strict="fail if anything is cut or unreadable",

@@ -1,7 +1,6 @@
 """`openclaw-core skills`."""
 
 from argparse import Namespace
-from typing import Any
 
 from ..display.html import tally
 from ..display.terminal import say, say_json, say_table, warn
@@ -10,7 +9,7 @@ from ..text.plain import clip, one_line
 from .options import Commands, add_command, open_workspace
 
 
-def add(commands: Commands[Any]) -> None:
+def add(commands: Commands) -> None:
     parser = add_command(commands, "skills", skills)
     parser.add_argument("-v", "--verbose", action="store_true", help="add files, install hints and costs")
 

@@ -14,9 +14,10 @@ from ..memory.note_file import NoteFile, clean
 from ..memory.writing import Writer
 from ..session import Session
 from ..text import paths
-from .copies import bring_back, copy_of
+from .copies import copy_of
 from .file_rights import FileRights
 from .file_steps import explained, is_binary, readable_in, store
+from .write_back import WriteBack
 
 _FIRST_RUN = "bootstrap.md"
 
@@ -128,7 +129,7 @@ class Files:
         `lost` says, by name, why something is missing from `after`, such as a link. If a write is refused
         or lost, nothing is deleted.
         """
-        return bring_back(before, after, lost, self._writer)
+        return WriteBack(before, after, self._rights().tree, self._writer).run(lost)
 
     def __repr__(self) -> str:
         return f"<Files of {self._session}>"

@@ -6,7 +6,7 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, update_wrapper
+from functools import WRAPPER_ASSIGNMENTS, lru_cache, update_wrapper
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -41,7 +41,7 @@ class Tool:
     def __init__(
         self, function: Callable[..., Result | Awaitable[Result]], *, session: Session | str | None = None
     ) -> None:
-        update_wrapper(self, function)
+        update_wrapper(self, function, (*WRAPPER_ASSIGNMENTS, "__annotations__"))  # Frameworks read them.
         self.session = session
         self._function = function
         self._arguments, self._schema = _describe(getattr(function, "__func__", function))

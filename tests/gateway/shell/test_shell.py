@@ -31,6 +31,12 @@ def test_on_this_machine_a_command_gets_only_its_skills_variables_and_leaves_not
         run("true", GROUP, approved=True)
 
 
+def test_the_model_is_told_first_of_the_files_it_sees_and_how_many_more_were_not_kept():
+    not_kept = {f".cache/{n}": "hidden" for n in range(25)} | {"old.txt": "not deleted"}
+    told = gw.Ran(0, "", not_kept).to_dict()["notKept"]
+    assert (told["old.txt"], told["…"], len(told)) == ("not deleted", "and 6 more", 21)
+
+
 def test_a_key_of_several_lines_is_masked_when_the_shell_joins_them(root):
     config = FULL | {"skills": {"entries": {"mail": {"env": {"MAIL_KEY": "first-half-1\nother-half-2"}}}}}
     assert runner(root, config=config)("echo $MAIL_KEY", skill="mail").output == "[secret] [secret]\n"

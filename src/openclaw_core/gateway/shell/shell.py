@@ -8,7 +8,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Annotated
 
 from pydantic import Field
@@ -18,6 +17,7 @@ from ...config.schema.running import ExecSettings
 from ...config.secrets import is_worth_hiding
 from ...config.visit import known_secrets
 from ...errors import AccessDenied, HostError, StrPath, as_list, as_path, expect
+from ...files.audience import is_kept_back
 from ...host.local import LocalHost
 from ...session import Session
 from ...skills.skill import Skill
@@ -39,6 +39,7 @@ from .staging import Left, Tree
 MAX_COMMAND_CHARS = 3_000  # The owner must be able to read it in one message.
 _OUTPUT_CHARS = 12_000
 _LONGEST_SECONDS = 600
+_MOST_TOLD = 20
 _OUTSIDE_SKILL = ".skill"  # Hidden, so a change to it is refused.
 _PASSED_ON = "PATH HOME USER LANG LC_ALL TZ TMPDIR TEMP TMP SYSTEMROOT COMSPEC PATHEXT USERPROFILE".split()  # noqa: SIM905
 _QUOTED = re.compile(r"'[^']*'|\"[^\"$`\\]*\"")
@@ -59,7 +60,10 @@ class Ran:
     def to_dict(self) -> Result:
         """What a model is told."""
         ending: Result = {"timedOut": True} if self.status is None else {"status": self.status}
-        refused = dict(islice(self.not_kept.items(), 20))
+        names = sorted(self.not_kept, key=is_kept_back)  # A tool's hidden cache must not crowd out the rest.
+        refused = {name: self.not_kept[name] for name in names[:_MOST_TOLD]}
+        if rest := names[_MOST_TOLD:]:
+            refused["…"] = f"and {len(rest):,} more"
         return ending | {"output": self.output} | ({"notKept": refused} if refused else {})
 
 
