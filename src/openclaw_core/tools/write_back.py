@@ -83,13 +83,10 @@ class WriteBack:
         contents = {before[name] for name in names}
         twins = (name for name in self._after if before.get(name) in contents)
         still_named = {tree.at(name).real for name in twins}
-        for name in sorted(
-            names, key=self._is_linked, reverse=True
-        ):  # A link, while it still leads somewhere.
+        # Links first, while they still lead somewhere.
+        for name in sorted(names, key=self._is_linked, reverse=True):
             if self._is_linked(name.rpartition("/")[0]):
-                self._refused[name] = (
-                    "it was not deleted, as its folder is a link, and perhaps only that was meant"
-                )
+                self._refused[name] = "it was not deleted, as its folder is a link"
             elif paths.join(tree.top.real, name) in still_named:
                 self._refused[name] = "it was not deleted, as a link still leads to it"
             else:
