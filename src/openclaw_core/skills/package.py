@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -138,7 +137,7 @@ def _unpack(entries: Iterator[_Entry]) -> dict[str, Member]:
             total = _within_limits(total + entry.size, len(checked))
 
     for name in checked:
-        if not checked.keys().isdisjoint(accumulate(name.split("/")[:-1], "{}/{}".format)):
+        if not checked.keys().isdisjoint(paths.lineage(name)[:-1]):
             raise InstallError(f"a folder of {name!r} is also a file")
 
     members = {}

@@ -1,6 +1,7 @@
 """Paths as every Host spells them: strings with forward slashes, on Windows too."""
 
 import re
+from itertools import accumulate
 
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
 
@@ -25,6 +26,11 @@ def parent(path: str) -> str:
 
 def basename(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def lineage(path: str) -> list[str]:
+    """Each folder on the way to `path`, from the top, and then `path` itself."""
+    return list(accumulate(path.split("/"), "{}/{}".format))
 
 
 def relative(path: str, folder: str) -> str | None:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
-from itertools import accumulate
 
 from ..config.visit import Visit
 from ..errors import AccessDenied
@@ -73,7 +72,7 @@ class FileRights:
 
     def skill_folder(self, place: Place) -> str | None:
         """That of the session's skill of which this is a file."""
-        above = accumulate(place.path.split("/"), "{}/{}".format)
+        above = paths.lineage(place.path)
         folders = (each for each in above if each in self._skill_folders)
         return next((each for each in folders if is_skills_own(self.tree, each, place.real)), None)
 
@@ -111,7 +110,7 @@ class FileRights:
         """The folders through which another chat must pass to reach what it may read."""
         skills = filter(None, (paths.relative(each, self.tree.top.path) for each in self._skill_folders))
         names = (*self._shown, *skills, *self.tree.audience.note_folders)
-        return {above for name in names for above in accumulate(name.split("/")[:-1], "{}/{}".format)}
+        return {above for name in names for above in paths.lineage(name)[:-1]}
 
     @cached_property
     def _withheld(self) -> list[str]:

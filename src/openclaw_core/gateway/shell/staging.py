@@ -12,11 +12,11 @@ import tarfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
+from ...text import paths
 from ...tools.copies import MOST_COPIED_BYTES, MOST_COPIED_FILES
 from .process import run_process
 
@@ -35,7 +35,7 @@ class Left(NamedTuple):
 
     def new_empty_folders(self, before: Tree) -> list[str]:
         filled = {name.rpartition("/")[0] for name in (*self.files, *self.folders, *self.others)}
-        old = {above for name in before for above in accumulate(name.split("/"), "{}/{}".format)}
+        old = {above for name in before for above in paths.lineage(name)}
         return sorted(set(self.folders) - filled - old)
 
 
