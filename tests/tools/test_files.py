@@ -185,6 +185,14 @@ def test_a_rename_does_not_get_a_chat_past_its_quota_for_a_day():
     assert before.items() <= files.copy().items()
 
 
+def test_empty_folders_count_toward_the_limit_of_a_copy(root, monkeypatch):
+    monkeypatch.setattr("openclaw_core.tools.copies.MOST_COPIED_FILES", 3)
+    for name in "abc":
+        (root / name).mkdir()
+    with pytest.raises(oc.UsageError, match="more than 3 files"):
+        oc.Workspace(root).files("main").copy()
+
+
 def test_a_file_that_is_closed_to_this_process_holds_up_no_other():
     class Guarded(oc.VirtualHost):
         def entries(self, path):

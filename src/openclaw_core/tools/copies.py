@@ -30,7 +30,7 @@ def copy_of(rights: FileRights, top: Place) -> dict[str, bytes]:
                 room -= len(data)
                 is_screened = tree.screen != FOR_OWNER and not is_binary(data)
                 found[name] = tree.screen(name, data)[0].encode() if is_screened else data
-            if len(found) + len(seen) > MOST_COPIED_FILES:
+            if len(found) + len(seen) + len(waiting) > MOST_COPIED_FILES:
                 raise UsageError(f"the folder has more than {MOST_COPIED_FILES:,} files to copy")
     return found
 
