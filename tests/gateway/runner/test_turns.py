@@ -12,7 +12,7 @@ import pytest
 from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
 from message_rules import SHAPES, step, user
 from pydantic_ai.exceptions import ModelHTTPError
-from pydantic_ai.messages import ModelResponse, TextPart
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 from support import skill, write
 
@@ -183,6 +183,16 @@ def test_a_reply_is_streamed_and_silence_is_not(running, name):
     assert running.stream("owner", "/new") == ["Started afresh."]
     assert running.say("owner", "hm", ("ls", {}), "") == ""
     assert running.say("owner", "Still there?") == "done"
+
+
+def test_words_end_a_turn_only_if_the_model_has_no_more_to_do(running):
+    script = [
+        ModelResponse([TextPart("I will look."), ToolCallPart("ls", {})]),
+        ModelResponse([TextPart("It is ")], state="suspended"),
+        ModelResponse([TextPart("empty.")]),
+    ]
+    running.start(model=FunctionModel(lambda messages, info: script.pop(0)))
+    assert (running.say("owner", "What is here?"), script) == ("I will look.\n\nIt is empty.", [])
 
 
 def test_a_fallback_answers_and_a_failure_shows_no_key(running, monkeypatch, caplog):

@@ -81,6 +81,8 @@ class Run:
                     await record([from_response(response)], response.usage.total_tokens)
                     texts = (part.content for part in response.parts if isinstance(part, ai.TextPart))
                     speech.end_step("".join(texts), self.prompt.session)
+                    if response.text and not response.tool_calls:
+                        break  # The last node would take a millisecond or two to make a result of this.
                 elif _AGENT.is_model_request_node(node):
                     if has_begun and not await record(from_request(node.request), 0):
                         return False
