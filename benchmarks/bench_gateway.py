@@ -79,11 +79,16 @@ def whole_messages(scratch, workspace):
         ]
 
     with asyncio.Runner() as loop:
-        for place, before in ((10, 0), (100, 68)):
-            for _ in range(before):
-                ours()
-            # In turns, so that both meet the same histories and the same load.
-            own, bare = map(median, zip(*[(ms(ours, 1), alone(1)) for _ in range(21)], strict=True))
+        pairs = {10: [], 100: []}
+        for _ in range(5):  # One chat is so soon over that a busy moment could decide the median.
+            loop.run(gateway.handle(gw.Message("chat", "1", "/new"), session="main"))
+            for place, before in ((10, 0), (100, 68)):
+                for _ in range(before):
+                    ours()
+                # In turns, so that both meet the same histories and the same load.
+                pairs[place] += [(ms(ours, 1), alone(1)) for _ in range(21)]
+        for place, times in pairs.items():
+            own, bare = map(median, zip(*times, strict=True))
             yield Row(f"`Gateway.handle`, around message {place}", own, "Pydantic AI alone", bare)
         each = ms(lambda: loop.run(at_once()), 1) / 1_000
         yield Row(
