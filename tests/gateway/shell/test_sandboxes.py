@@ -143,6 +143,7 @@ def test_what_cannot_come_back_is_told_and_costs_no_file(root, backend):
     assert set(ran.not_kept) == {"plans.md", "MEMORY.md", "out/empty"}
     assert [(root / name).read_text() for name in ("plans.md", "MEMORY.md")] == ["hush", "hush"]
     assert run("rm skills/other/SKILL.md").not_kept == {}
+    assert run("rm plans.md; mkdir plans.md").not_kept == {"plans.md": "an empty folder is not kept"}
 
 
 def test_a_skills_command_may_write_in_its_folder_if_that_is_the_workspaces(root, backend):

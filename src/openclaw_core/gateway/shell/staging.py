@@ -35,7 +35,7 @@ class Left(NamedTuple):
 
     def new_empty_folders(self, before: Tree) -> list[str]:
         filled = {name.rpartition("/")[0] for name in (*self.files, *self.folders, *self.others)}
-        old = {above for name in before for above in paths.lineage(name)}
+        old = {above for name in before for above in paths.lineage(name)[:-1]}
         return sorted(set(self.folders) - filled - old)
 
 
