@@ -7,6 +7,7 @@ The config names the model, the owner (`commands.ownerAllowFrom`) and `channels.
 
 import asyncio
 import sys
+from contextlib import suppress
 
 from telegram.ext import Application, MessageHandler, filters
 
@@ -46,7 +47,12 @@ async def main():
     async with app:
         await app.start()
         await app.updater.start_polling()
-        await gateway.run()
+        try:
+            await gateway.run()
+        finally:
+            await app.updater.stop()
+            await app.stop()
 
 
-asyncio.run(main())
+with suppress(KeyboardInterrupt):
+    asyncio.run(main())

@@ -1,6 +1,7 @@
 import json
 import os
 import queue
+import signal
 import socket
 import subprocess
 import sys
@@ -120,7 +121,7 @@ def test_the_telegram_example(root, model):
         }
         config = CONFIG | {"channels": {"telegram": telegram}, "commands": {"ownerAllowFrom": ["telegram:1"]}}
         write(root, {"../openclaw.json": json.dumps(config), "MEMORY.md": "hush"})
-        with example("telegram_bot.py", root):
+        with example("telegram_bot.py", root) as process:
             api.says(2, "hello")
             assert "/approve" in api.hears()[2]
             api.says(2, "not for the bot", -5)
@@ -133,3 +134,7 @@ def test_the_telegram_example(root, model):
             model.script = [REMINDER, "I will.", "Your tea!"]
             api.says(1, "Remind me.")
             assert [api.hears(), api.hears()] == [("1", None, "I will."), ("1", None, "Your tea!")]
+            # A background job ignores Ctrl-C, and so do its children.
+            if sys.platform != "win32" and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+                process.send_signal(signal.SIGINT)
+                assert ("Traceback" in process.communicate(timeout=30)[1], process.returncode) == (False, 0)
