@@ -6,13 +6,14 @@ import random
 import subprocess
 import sys
 import threading
+from contextlib import aclosing
 from contextvars import ContextVar
 
 import pytest
 from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
 from message_rules import SHAPES, step, user
 from pydantic_ai.exceptions import ModelHTTPError
-from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.messages import ModelResponse, TextPart, ThinkingPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 from support import skill, write
 
@@ -191,8 +192,63 @@ def test_words_end_a_turn_only_if_the_model_has_no_more_to_do(running):
         ModelResponse([TextPart("It is ")], state="suspended"),
         ModelResponse([TextPart("empty.")]),
     ]
-    running.start(model=FunctionModel(lambda messages, info: script.pop(0)))
+    running.start(model=scripted(script))
     assert (running.say("owner", "What is here?"), script) == ("I will look.\n\nIt is empty.", [])
+
+
+def scripted(script):
+    return FunctionModel(lambda messages, info: script.pop(0))
+
+
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+@pytest.mark.parametrize("text", ["", "\n\n", "<think>Hm"])
+def test_a_reply_that_breaks_off_before_its_first_word_is_a_failure(running, text, reason):
+    broken = ModelResponse([TextPart(""), ThinkingPart("Hm."), TextPart(text)], finish_reason=reason)
+    running.start(model=scripted([broken, ModelResponse([TextPart("Paid.")], finish_reason="length")]))
+    assert "before it said anything" in str(running.reply("owner", "Pay Ann.", id=1).error)
+    assert running.say("owner", "Pay Ann.", id=1) == "Paid."
+
+
+@pytest.mark.parametrize(
+    ("summary", "reason", "is_taken"),
+    [
+        ("The user", "length", False),
+        ("A van. " * 300, "content_filter", False),
+        ("A van. " * 300, "length", True),
+    ],
+    ids=["stub", "refused", "cut late"],
+)
+def test_a_summary_that_broke_off_early_replaces_no_history(running, summary, reason, is_taken):
+    def answer(messages, info):
+        if "Sum up" in str(messages[-1]):
+            return ModelResponse([TextPart(summary)], finish_reason=reason)
+        return ModelResponse([TextPart(str("My van is blue." in str(messages)))])
+
+    running.start(model=FunctionModel(answer))
+    for text in ("My van is blue.", "It is old.", "I like it."):
+        running.say("owner", text)
+    assert (running.reply("owner", "/compact").error is None) == is_taken
+    assert running.say("owner", "Do you know?") == str(not is_taken)
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_the_reply_to_a_stream_that_was_left_comes_with_the_next_delivery(running, is_cancelled):
+    text, message = (
+        "A reply that is long enough to come in several parts.",
+        gw.Message("chat", "owner", "Hi", id=1),
+    )
+    gateway, running.model.script = running.start().gateway, [text]
+
+    async def leave_and_ask_again():
+        async with aclosing(gateway.stream(message)) as parts:
+            await asyncio.wait(
+                [first := asyncio.ensure_future(anext(parts))], timeout=0 if is_cancelled else None
+            )
+            first.cancel()
+            await asyncio.wait([first])
+        return [(await gateway.handle(message)).text for _ in range(2)]
+
+    assert (running.loop.run(leave_and_ask_again()), len(running.model.requests)) == ([text, ""], 1)
 
 
 def test_a_fallback_answers_and_a_failure_shows_no_key(running, monkeypatch, caplog):

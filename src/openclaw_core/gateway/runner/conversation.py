@@ -102,9 +102,12 @@ class Conversation:
         if (plan := await self.lane.run((await self.measure()).plan, keep_tokens)) is None:
             return False
         await self._flush()
-        summary = await self._aside(self._converted(without_turns(plan.summarize)), plan.instruction, ())
-        if not summary:
-            raise ModelError("the model gave no summary")
+        run = self._run(())
+        summary = await _aside(run, self._converted(without_turns(plan.summarize)), plan.instruction)
+        # One that was cut off late will do, or a model with a low limit could never compact.
+        is_stub = run.finish_reason == "length" and plan.count(summary) < plan.summary_tokens // 10
+        if not summary or is_stub or run.finish_reason == "content_filter":
+            raise ModelError(f"the model gave no summary (it ended with {run.finish_reason or 'no reason'})")
         await self.lane.run(self.transcript.record_compaction, plan, summary)
         await self.lane.run(self._reload)
         return True
@@ -166,20 +169,9 @@ class Conversation:
     async def _flush(self) -> None:
         writers = [tool for tool in self.tools if tool.name == "memory_append"]
         if writers and (request := self._window.flush_prompt):
-            await self._aside(await self.lane.run(self._for_model), request, writers)
+            await _aside(self._run(writers), await self.lane.run(self._for_model), request)
             await self.lane.run(self.transcript.record_flush)
             await self.lane.run(self._reload)
-
-    async def _aside(self, messages: list[ModelMessage], request: str, usable: Sequence[Tool]) -> str:
-        """An exchange that is not stored."""
-        speech, steps = Speech(), count(1)
-
-        async def goes_on(_: list[Stored], tokens: int) -> bool:
-            return next(steps) < MOST_STEPS // 2
-
-        messages = to_messages([{"role": "user", "content": request}], messages)
-        await self._run(usable).until_answered(messages, speech, goes_on)
-        return speech.last_step
 
     def _run(self, usable: Sequence[Tool]) -> Run:
         secrets = partial(known_secrets, self.config, self.workspace.host)
@@ -240,6 +232,17 @@ class Conversation:
         self._window = window = ContextWindow(self.config, self.prompt, self._history, self.models.window)
         self._used, self._calm, self._limit = window.used, window.calm, window.limit
         self._compaction = self._history.compaction_id
+
+
+async def _aside(run: Run, messages: list[ModelMessage], request: str) -> str:
+    """An exchange that is not stored."""
+    speech, steps = Speech(), count(1)
+
+    async def goes_on(_: list[Stored], tokens: int) -> bool:
+        return next(steps) < MOST_STEPS // 2
+
+    await run.until_answered(to_messages([{"role": "user", "content": request}], messages), speech, goes_on)
+    return speech.last_step
 
 
 def _last_receipt(messages: Sequence[Stored]) -> object:

@@ -8,6 +8,7 @@ from typing import Any
 from ...budget.limits import Budget
 from ...config.schema.running import Cron
 from ...errors import StrPath, UsageError, as_list, expect, expect_function, host_faults
+from ...files.cache import Cache
 from ...host.base import WritableHost
 from ...host.choice import writable
 from ...search.embedder import Embedder
@@ -20,7 +21,7 @@ from ..policy.message import Message
 from ..reply import Reply, Speech
 from ..schedule.store import Schedule
 from . import unattended
-from .incoming import respond
+from .incoming import HANDLED_BEFORE, respond
 from .models import ModelArgument
 from .options import Options, OwnTools, Send
 from .services import Services
@@ -76,6 +77,7 @@ class Gateway:
         self._services = Services(workspace, state, writable(host or workspace.host), options)
         self._has_booted = False
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._unheard: Cache[Speech] = Cache(256)  # Of the streams that lost their listener.
 
     @property
     def schedule(self) -> Schedule:
@@ -92,12 +94,20 @@ class Gateway:
         return await self._respond(message, session, Speech())
 
     async def stream(self, message: Message, *, session: Session | str | None = None) -> AsyncIterator[str]:
-        """`handle`, yielding the reply's text in parts. The turn is finished even if you stop listening."""
+        """`handle`, yielding the reply's text in parts.
+
+        The turn is finished even if you stop listening. The message's next delivery then gets the reply.
+        """
         parts: asyncio.Queue[str | None] = asyncio.Queue()
-        task = self._start(self._respond(message, session, Speech(parts.put_nowait)))
+        speech = Speech(parts.put_nowait)
+        task = self._start(self._respond(message, session, speech))
         task.add_done_callback(lambda _: parts.put_nowait(None))
-        while (part := await parts.get()) is not None:
-            yield part
+        try:
+            while (part := await parts.get()) is not None:
+                yield part
+        except GeneratorExit, asyncio.CancelledError:
+            self._unheard.put((message, session), speech, len(message.text))
+            raise
         await task
 
     async def tick(self, *, own_jobs_only: bool = False) -> list[Reply]:
@@ -136,7 +146,13 @@ class Gateway:
     async def _respond(self, message: Message, session: Session | str | None, speech: Speech) -> Reply:
         expect("message", message, Message)
         expect("session", session, Session | str | None)
-        return await respond(self._services, message, session, speech)
+        unheard = self._unheard.get((message, session))
+        self._unheard.discard((message, session))
+        reply = await respond(self._services, message, session, speech)
+        if reply.reason == HANDLED_BEFORE and unheard and unheard.text:
+            speech.add(unheard.text)
+            return Reply(speech.text, reply.to)
+        return reply
 
     def _start(self, work: Coroutine[Any, Any, Reply]) -> asyncio.Task[Reply]:
         task = asyncio.create_task(work)

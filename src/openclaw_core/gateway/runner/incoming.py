@@ -22,6 +22,7 @@ from .receipts import receipt_of
 from .services import Occasion, Services
 
 MAX_MESSAGE_CHARS = 200_000
+HANDLED_BEFORE = "it was handled before"
 _APOLOGY = "Sorry, I got no answer from my model. Please try again, or start afresh with /new."
 
 
@@ -52,7 +53,7 @@ async def respond(
             await _follow_up_elsewhere(services, outcome)
             speech.add("Approved." if outcome.is_approved else "Refused.")
     except AlreadyHandled:
-        return Reply("", to, "it was handled before")
+        return Reply("", to, HANDLED_BEFORE)
     except ModelError as error:
         logging.getLogger("openclaw_core").error("the model failed: %s", error)
         speech.add(_APOLOGY)

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pydantic_ai
@@ -18,6 +18,7 @@ from ...prompt.result import Prompt
 from ...text.plain import clip, one_line
 from ...text.secrets import find_secrets, mask
 from ...tools.tool import Tool
+from ..policy.silence import without_thoughts
 from ..reply import Speech
 from ..transcripts.shapes import ModelMessage as Stored
 from .lanes import Lane
@@ -28,6 +29,7 @@ MOST_STEPS = 50
 # Stores a step's messages, and the tokens that the provider counted. False stops the run.
 Record = Callable[[list[Stored], int], Awaitable[bool]]
 
+_BROKEN_OFF = {"length": "was cut off at its token limit", "content_filter": "was refused by the provider"}
 _ANY_ARGUMENTS = SchemaValidator(core_schema.dict_schema())  # Each of our tools checks its own.
 # Pydantic AI would otherwise put a notice before the prompt in mid-chat, and so change the prefix.
 _SETTINGS: pydantic_ai.ModelSettings = {"cache": True, "framing_announcement": "never"}
@@ -44,6 +46,7 @@ class Run:
     usable: Collection[str]
     lane: Lane
     secrets: Callable[[], Iterable[str]]
+    finish_reason: ai.FinishReason | None = field(default=None, init=False)  # Of the last response.
 
     async def until_answered(self, history: list[ai.ModelMessage], speech: Speech, record: Record) -> bool:
         """False if `record` stopped it. Raises ModelError if the model fails."""
@@ -78,10 +81,10 @@ class Run:
             async for node in run:
                 if _AGENT.is_call_tools_node(node):
                     response, has_begun = node.model_response, True
+                    text, self.finish_reason = _text_of(response), response.finish_reason
                     await record([from_response(response)], response.usage.total_tokens)
-                    texts = (part.content for part in response.parts if isinstance(part, ai.TextPart))
-                    speech.end_step("".join(texts), self.prompt.session)
-                    if response.text and not response.tool_calls:
+                    speech.end_step(text, self.prompt.session)
+                    if text and not response.tool_calls:
                         break  # The last node would take a millisecond or two to make a result of this.
                 elif _AGENT.is_model_request_node(node):
                     if has_begun and not await record(from_request(node.request), 0):
@@ -131,6 +134,15 @@ class _Toolset(AbstractToolset[Any]):
         self, name: str, tool_args: dict[str, Any], ctx: pydantic_ai.RunContext[Any], tool: ToolsetTool[Any]
     ) -> str:
         return await self._run.call(self._tools[name], tool_args)
+
+
+def _text_of(response: ai.ModelResponse) -> str:
+    """Raises ModelError if it broke off before it said anything, which must not pass for silence."""
+    text = "".join(part.content for part in response.parts if isinstance(part, ai.TextPart))
+    fault = _BROKEN_OFF.get(response.finish_reason or "")
+    if fault and not (response.tool_calls or without_thoughts(text)):
+        raise ModelError(f"the reply {fault}, before it said anything")
+    return text
 
 
 def _text_in(event: object) -> str:
