@@ -5,6 +5,7 @@ import json
 import os
 from datetime import timedelta
 
+from pydantic_ai.models.function import FunctionModel
 from support import NOW, write
 
 import openclaw_core as oc
@@ -20,6 +21,10 @@ CONFIG = {
 
 def with_defaults(config=CONFIG, **defaults):
     return config | {"agents": config["agents"] | {"defaults": config["agents"]["defaults"] | defaults}}
+
+
+def scripted(script):
+    return FunctionModel(lambda messages, info: script.pop(0))
 
 
 class Running:

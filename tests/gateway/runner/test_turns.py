@@ -10,7 +10,7 @@ from contextlib import aclosing
 from contextvars import ContextVar
 
 import pytest
-from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, with_defaults
+from gateway_support import CLAUDE, CONFIG, GPT, GPT_CHAT, scripted, with_defaults
 from message_rules import SHAPES, step, user
 from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.messages import ModelResponse, TextPart, ThinkingPart, ToolCallPart
@@ -194,10 +194,6 @@ def test_words_end_a_turn_only_if_the_model_has_no_more_to_do(running):
     ]
     running.start(model=scripted(script))
     assert (running.say("owner", "What is here?"), script) == ("I will look.\n\nIt is empty.", [])
-
-
-def scripted(script):
-    return FunctionModel(lambda messages, info: script.pop(0))
 
 
 @pytest.mark.parametrize("reason", ["length", "content_filter"])

@@ -1,9 +1,8 @@
 import json
 from datetime import timedelta
 
-from gateway_support import CONFIG, GPT_CHAT, with_defaults
+from gateway_support import CONFIG, GPT_CHAT, scripted, with_defaults
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
-from pydantic_ai.models.function import FunctionModel
 from support import NOW
 
 from openclaw_core import gateway as gw
@@ -103,7 +102,7 @@ def test_a_reminder_goes_to_the_owner_who_asked_for_it(running):
 
 def test_a_reminder_said_beside_a_call_is_delivered(running):
     steps = [[TextPart("Take your pill."), ToolCallPart("ls", {})], []]
-    running.start(model=FunctionModel(lambda *_: ModelResponse(steps.pop(0))))
+    running.start(model=scripted(list(map(ModelResponse, steps))))
     running.gateway.schedule.add(gw.Job(message="Pill.", every=60))
     assert running.tick(minutes=1) == [("owner", "Take your pill.")]
 
